@@ -1,8 +1,9 @@
 {# Prints what `liftline report` reads: a line with each result's name, then a line of JSON. #}
 {% macro export_aggregates() %}
-    {% set build = ref('liftline', 'liftline__build') %}
-    {% if load_relation(build) %}
-        {% set queries = run_query('select * from ' ~ build) %}
+    {% set build = liftline.own_relation('liftline__build') %}
+    {% if load_relation(build) and load_relation(liftline.ledger()) %}
+        {# A clone's own columns name the original's schema, to which --write-back must not write. #}
+        {% set queries = run_query('select name, query, format_version, built_for, ' ~ liftline.home_columns(build) ~ ' from ' ~ build) %}
         {% do liftline.print_result('build', queries) %}
         {% if queries[0][2] == liftline.format_version() %}
             {% set by_name = dict(zip(queries.columns[0].values(), queries.columns[1].values())) %}
@@ -13,6 +14,12 @@
         {% endif %}
     {% endif %}
 {% endmacro %}
+
+
+{% macro home_columns(relation) -%}
+    {{ liftline.cast_to(liftline.quote(relation.database) if relation.database else 'null', 'text') }} as home_database,
+    {{ liftline.cast_to(liftline.quote(relation.schema), 'text') }} as home_schema
+{%- endmacro %}
 
 
 {% macro print_result(name, result) %}

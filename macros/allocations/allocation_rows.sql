@@ -3,7 +3,7 @@
     {% set work = {'day': liftline.first_date(), 'moment': liftline.first_date(), 'layers': []} %}
     {% set raw, faults = liftline.declarations(), [] %}
     {% if not execute %}
-        {% do liftline.depends_on_inputs(['allocations']) %}
+        {% do liftline.refer_to_tables(liftline.tables_of(liftline.options_in(raw.get('allocations')), 'population')) %}
         {% if "'model':" in raw.get('allocations') | string %}
             {% do liftline.depends_on_scores() %}
             {% do ref('liftline', 'liftline__top_units') %}
@@ -46,7 +46,7 @@
         group by test, slot_from, slot_to
     {% endset %}
     {% set rows = [] %}
-    {% for name, low, high, day in (run_query(query) if is_incremental() else []) %}
+    {% for name, low, high, day in (run_query(query) if load_relation(this) else []) %}
         {% do rows.append((name, low | int, high | int, (day | string)[:10])) %}
     {% endfor %}
     {% do return(rows) %}
@@ -106,8 +106,8 @@
     {%- set input = layer.population %}
     union all
     select distinct
-        {{ liftline.quote(layer.name) }} as layer,
-        {{ liftline.quote(layer.salt) }} as salt,
+        {{ liftline.cast_to(liftline.quote(layer.name), 'text') }} as layer,
+        {{ liftline.cast_to(liftline.quote(layer.salt), 'text') }} as salt,
         {{ liftline.read_id(input.unit, 'text') }} as unit_id
     from {{ liftline.relation_of(input['from']) }}
     where {{ liftline.read_column(input.where) if input.where else '1 = 1' }}
@@ -125,7 +125,7 @@
     {%- for day in liftline.days_of_query(lists, "day <= date '" ~ work.day ~ "'")[-1:] %}
     union all
     select
-        {{ liftline.quote(name) }} as model,
+        {{ liftline.cast_to(liftline.quote(name), 'text') }} as model,
         scores.unit_id,
         coalesce(picks.score, scores.score) as score,
         picks.unit_id is not null as selected
@@ -133,10 +133,4 @@
     left join ({{ lists }} and day = date '{{ day }}') as picks on scores.unit_id = picks.unit_id
     {%- endfor %}
     {%- endfor %}
-{% endmacro %}
-
-
-{# Two builds at once would each add the same units. Readers are not kept waiting. #}
-{% macro lock_allocations() %}
-    {% do return('lock table ' ~ this ~ ' in exclusive mode' if target.type == 'postgres' and is_incremental() else '') %}
 {% endmacro %}

@@ -1,10 +1,10 @@
 {# An experiment with `assignments: {allocation: name}`, as one that reads `liftline__allocations` and has the test's
    split, days and targeting. Its own options come before the test's, and the test's before the defaults. #}
-{% macro expand_allocation(place, experiment, declared, errors) %}
+{% macro expand_allocation(place, own, defaults, errors) %}
+    {% set experiment = liftline.with_defaults(own, defaults) %}
     {% if experiment is not mapping or experiment.get('assignments') is not mapping or 'allocation' not in experiment.assignments %}
         {% do return(experiment) %}
     {% endif %}
-    {% set own = declared.experiments[place.split('.', 1)[1]] %}
     {% set reads = own.get('assignments') or experiment.assignments %}
     {% set name = experiment.assignments.allocation %}
 
@@ -32,14 +32,14 @@
         {% do expanded.targeting.update(targeting) %}
     {% endif %}
     {% do return(dict(expanded, assignments={
-        'from': 'package:liftline.liftline__allocations', 'unit': 'unit_id', 'variant': 'variant', 'time': 'allocated_at',
+        'from': liftline.allocations_table(), 'unit': 'unit_id', 'variant': 'variant', 'time': 'allocated_at',
         'where': 'test = ' ~ liftline.quote(name) ~ (' and (' ~ reads.where ~ '\n)' if reads.get('where') else ''),
     })) %}
 {% endmacro %}
 
 
-{% macro refer_to_allocations() %}
-    {% do ref('liftline', 'liftline__allocations') %}
+{% macro allocations_table() %}
+    {% do return('package:liftline.liftline__allocations') %}
 {% endmacro %}
 
 
@@ -67,9 +67,9 @@
     {% set lengths = [] %}
     {% for name in [whole.numerator, whole.denominator, whole.of] | select | list or [entry.get('metric')] %}
         {% set part = liftline.check_mapping('', metrics.get(name), 'metric', shapes, []) or {} %}
-        {% set days = entry.window_days or whole.window_days or part.window_days or window_days or 28 %}
+        {% set days, delay = liftline.metric_window(entry, whole, part, window_days) %}
         {# `all` runs to the test's end, until which every unit is held anyway. #}
-        {% do lengths.append(1 if days == 'all' else days + (whole.delay_days or part.delay_days or 0)) %}
+        {% do lengths.append(1 if days == 'all' else days + delay) %}
     {% endfor %}
     {% do return(lengths) %}
 {% endmacro %}

@@ -33,7 +33,7 @@
     {% elif type == 'mapping' %}
         {% do return(liftline.check_mapping(place, raw, option['shape'], shapes, errors)) %}
 
-    {% elif type in ['entries', 'columns'] %}
+    {% elif type in ['entries', 'columns', 'dates'] %}
         {% set items = liftline.as_list(raw) %}
         {% if 'most' in option and items | length > option['most'] %}
             {% do errors.append(place ~ ': ' ~ items | length ~ ' are listed, and the limit is ' ~ option['most']) %}
@@ -44,7 +44,7 @@
                 {% set entry = item if item is mapping else {'metric': item} %}
                 {% do checked.append(liftline.check_mapping(place, entry, 'entry', shapes, errors)) %}
             {% else %}
-                {% do checked.append(liftline.check_value(place, item, {'type': 'sql'}, shapes, errors)) %}
+                {% do checked.append(liftline.check_value(place, item, {'type': 'date' if type == 'dates' else 'sql'}, shapes, errors)) %}
             {% endif %}
         {% endfor %}
         {% do return(checked) %}

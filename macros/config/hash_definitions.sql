@@ -37,5 +37,5 @@
 
 {# The layout of the stored tables. The report refuses a version that it does not know. #}
 {% macro format_version() %}
-    {% do return(2) %}
+    {% do return(3) %}
 {% endmacro %}

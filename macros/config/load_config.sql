@@ -28,25 +28,22 @@
         {% if liftline.note_problems(problems, none, errors) %}{% do sound.metrics.update({name: metric}) %}{% endif %}
     {% endfor %}
 
-    {% set archives = liftline.archives(declared) %}
+    {% set project = {'declared': declared, 'sound': sound, 'shapes': shapes, 'timezone': settings.timezone} %}
+    {% set kept = liftline.kept_experiments(liftline.ledger_entries()) %}
     {% set experiments, inputs = {}, {} %}
-    {% for name, own in declared.experiments.items() if can_run %}
-        {% set place, errors = 'liftline__experiments.' ~ name, [] %}
-        {% set merged = liftline.expand_allocation(place, liftline.with_defaults(own, declared.defaults), declared, errors) %}
-        {% if name not in archives or merged is not mapping or merged.get('archived') is not true %}
-            {% set experiment = liftline.check_mapping(place, merged, 'experiment', shapes, errors) if not errors %}
-            {% if not errors %}{% do liftline.check_experiment(place, experiment, declared, errors) %}{% endif %}
-            {% set its_inputs = {} %}
-            {% if not errors %}{% do liftline.resolve_experiment(place, name, experiment, sound, its_inputs, errors) %}{% endif %}
-            {% if liftline.note_problems(problems, name, errors) %}
-                {% do experiments.update({name: dict(experiment, timezone=settings.timezone)}) %}
-                {% do liftline.merge_inputs(inputs, its_inputs) %}
-            {% endif %}
+    {% for name, own in declared.experiments.items() %}
+        {% set errors = [] %}
+        {% set loaded = liftline.load_or_keep(name, own, project, kept, errors) if can_run else liftline.keep_while_faulty(name, kept) %}
+        {% do liftline.note_problems(problems, name, errors) %}
+        {% if loaded %}
+            {% do experiments.update({name: loaded.experiment}) %}
+            {% do liftline.merge_inputs(inputs, loaded.inputs) %}
         {% endif %}
     {% endfor %}
+    {% if can_run %}{% do liftline.release_removed(kept, declared.experiments) %}{% endif %}
 
     {% set ml_models = liftline.load_ml_models(declared, sound, shapes, experiments, inputs, problems) if can_run else {} %}
-    {% if can_run %}{% do liftline.load_plans(declared, sound, shapes, settings, experiments, inputs, problems) %}{% endif %}
+    {% if can_run %}{% do liftline.load_plans(declared, sound, shapes, settings, kept, experiments, inputs, problems) %}{% endif %}
     {% do liftline.check_allocations(declared, shapes, problems) %}
 
     {% set timezone = settings.timezone or 'UTC' %}
@@ -55,10 +52,32 @@
         'timezone': timezone,
         'today': modules.datetime.datetime.now(modules.pytz.timezone(timezone)).date().isoformat(),
         'id_kind': 'integer' if id_kinds == ['integer'] else 'text',
-        'archives': archives | reject('in', experiments) | list,
+        'run': invocation_id,
+        'reads_all_rows': liftline.reads_all_rows(),
     }) %}
+    {% do settings.update(liftline.kept_settings(kept, experiments)) %}
     {% do liftline.hash_definitions(settings, inputs, experiments) %}
     {% do return({'settings': settings, 'inputs': inputs, 'experiments': experiments, 'ml_models': ml_models, 'problems': problems}) %}
+{% endmacro %}
+
+
+{# One declaration as the resolved `experiment` and its `inputs`, or none with its faults in `errors`.
+   `project` holds what is `declared`, the `sound` facts and metrics, the `shapes` of options and the `timezone`. #}
+{% macro load_experiment(name, own, project, errors) %}
+    {% set place, inputs = 'liftline__experiments.' ~ name, {} %}
+    {% set merged = liftline.expand_allocation(place, own, project.declared.defaults, errors) %}
+    {% set experiment = liftline.check_mapping(place, merged, 'experiment', project.shapes, errors) if not errors %}
+    {% if not errors %}{% do liftline.check_experiment(place, experiment, project.declared, errors) %}{% endif %}
+    {% if not errors %}{% do liftline.resolve_experiment(place, name, experiment, project.sound, inputs, errors) %}{% endif %}
+    {% if errors %}{% do return(none) %}{% endif %}
+
+    {# These two let the edit that archives it be compared with what was built. #}
+    {% set facts = {} %}
+    {% for key, fact in inputs.items() if fact.kind == 'fact' %}
+        {% do facts.update({key: liftline.digest(dict(fact, measures=none, loaded_at=none))}) %}
+    {% endfor %}
+    {% do experiment.update({'timezone': project.timezone, 'facts': facts, 'declaration': toyaml(liftline.without(own, ['archived']))}) %}
+    {% do return({'experiment': experiment, 'inputs': inputs}) %}
 {% endmacro %}
 
 
@@ -122,4 +141,9 @@
 
 {% macro as_list(value) %}
     {% do return(value if value is sequence and value is not string and value is not mapping else [value]) %}
+{% endmacro %}
+
+
+{% macro without(mapping, keys) %}
+    {% do return(dict(mapping.items() | rejectattr(0, 'in', keys))) %}
 {% endmacro %}

@@ -1,34 +1,37 @@
-{# The relation that a `from` names, or none if it is malformed. #}
+{# The relation that a `from` names, or none if it is malformed. Only archived experiments name tables that are not
+   dependencies, and one of those is none too if it has left the project. #}
 {% macro relation_of(table) %}
+    {% set parts = liftline.parts_of_table(table) %}
+    {% if not parts %}{% do return(none) %}{% endif %}
+
+    {% set kind, owner, name = parts %}
+    {% if execute and table not in liftline.live_tables() %}
+        {% set node = liftline.node_of(table) %}
+        {% if not node %}{% do return(none) %}{% endif %}
+        {% if kind != 'source' %}{% do return(liftline.relation_of_node(node)) %}{% endif %}
+    {% endif %}
+    {% do return(source(owner, name) if kind == 'source' else ref(owner, name)) %}
+{% endmacro %}
+
+
+{# A `from` as `source` or `package`, the name of that source or package, and the table's name. #}
+{% macro parts_of_table(table) %}
     {% set parts = modules.re.fullmatch('(source|package):\\s*([^.]+)[.](.+)', table) %}
-    {% if parts %}
-        {% do return(source(parts[2], parts[3]) if parts[1] == 'source' else ref(parts[2], parts[3])) %}
-    {% endif %}
+    {% if parts %}{% do return((parts[1], parts[2], parts[3])) %}{% endif %}
     {# dbt stops at a ref() to nothing, so what is unlikely to be a model's name, such as `raw.orders`, is not tried. #}
-    {% do return(ref(project_name, table) if modules.re.fullmatch('(?![0-9-]+$)[\\w-]+', table) else none) %}
+    {% do return(('package', project_name, table) if modules.re.fullmatch('(?![0-9-]+$)[\\w-]+', table) else none) %}
 {% endmacro %}
 
 
-{# Makes the calling model depend on each table that the given sections name. It validates nothing. #}
-{% macro depends_on_inputs(sections) %}
-    {% if not execute %}
-        {% set declared = liftline.declarations() %}
-        {% for item in sections | select('in', declared) %}
-            {% do liftline.refer_to_tables(declared[item]) %}
-        {% endfor %}
+{# dbt's node for a well-formed `from`, or none. #}
+{% macro node_of(table) %}
+    {% set kind, owner, name = liftline.parts_of_table(table) %}
+    {% if kind == 'source' %}
+        {% do return(graph.sources.values() | selectattr('source_name', 'eq', owner) | selectattr('name', 'eq', name) | first | default(none)) %}
     {% endif %}
-{% endmacro %}
-
-
-{% macro refer_to_tables(declaration) %}
-    {% if declaration is mapping %}
-        {% set table = declaration.get('from') %}
-        {% if table is string %}
-            {% do liftline.relation_of(table | trim) %}
-        {% endif %}
-        {% if declaration.get('allocation') is string %}{% do liftline.refer_to_allocations() %}{% endif %}
-        {% for value in declaration.values() if value is mapping %}
-            {% do liftline.refer_to_tables(value) %}
-        {% endfor %}
-    {% endif %}
+    {% for node in graph.nodes.values() | selectattr('name', 'eq', name) | selectattr('package_name', 'eq', owner)
+        if node.resource_type in ['model', 'seed', 'snapshot'] and node.get('version') | string == node.get('latest_version') | string %}
+        {% do return(node) %}
+    {% endfor %}
+    {% do return(none) %}
 {% endmacro %}

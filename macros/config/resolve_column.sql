@@ -1,5 +1,6 @@
-{# A column's name or a SQL expression as {sql, kind, read_as}. `read_as` is text, number, time or condition. #}
-{% macro resolve_column(place, table, text, read_as, errors) %}
+{# A column's name or a SQL expression as {sql, kind, read_as}. `read_as` is text, number, time or condition.
+   It is worked out only for the rows that meet the resolved conditions `only_if`. #}
+{% macro resolve_column(place, table, text, read_as, errors, only_if=[]) %}
     {% set columns = liftline.columns_of(table) %}
     {% set found = columns.get(text) or columns.get(text | lower) %}
     {% set is_name = modules.re.fullmatch('[^\\W\\d]\\w*', text) and text | lower not in ['true', 'false', 'null', 'current_date'] %}
@@ -17,6 +18,11 @@
         {% if expression.error %}
             {% do errors.append(place ~ ': `' ~ text ~ '` is neither a column of `' ~ table ~ '` nor SQL for one of its rows: '
                 ~ expression.error.splitlines()[0]) %}
+            {% do return(none) %}
+        {% endif %}
+        {% if not errors and liftline.fails_on_a_row(place, table, sql, only_if) %}
+            {% do errors.append(place ~ ': `' ~ text ~ '` fails on a row of `' ~ table ~ '`. Correct the row, or make the '
+                ~ 'expression give null for it, as `try_cast` or a `case` can') %}
             {% do return(none) %}
         {% endif %}
         {% set column = {'sql': sql, 'kind': expression.kind} %}
@@ -47,7 +53,8 @@
 {% macro look_up_columns(table) %}
     {% set relation = liftline.relation_of(table) %}
     {% if relation is none %}
-        {% do return('expected `orders`, `source:shop.orders` or `package:shop.orders`, not `' ~ table ~ '`') %}
+        {% do return('`' ~ table ~ '` is not in the project' if liftline.parts_of_table(table)
+            else 'expected `orders`, `source:shop.orders` or `package:shop.orders`, not `' ~ table ~ '`') %}
     {% elif relation.is_cte %}
         {% do return('`' ~ table ~ '` is ephemeral; make it a view') %}
     {% endif %}

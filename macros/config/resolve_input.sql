@@ -8,11 +8,12 @@
 
     {% set input = {'kind': kind, 'from': spec['from'], 'details': {}, 'measures': {}} %}
     {% for option, read_as in [
-        ('unit', 'text'), ('time', 'time'), ('loaded_at', 'time'), ('where', 'condition'),
+        ('where', 'condition'), ('unit', 'text'), ('time', 'time'), ('loaded_at', 'time'),
         ('key', 'text'), ('variant', 'text'), ('experiment', 'text'),
     ] %}
         {% set text = spec.get(option) %}
-        {% do input.update({option: text and liftline.resolve_column(place ~ '.' ~ option, spec['from'], text, read_as, errors)}) %}
+        {% set only_if = [input.get('where')] if kind == 'population' else [] %}
+        {% do input.update({option: text and liftline.resolve_column(place ~ '.' ~ option, spec['from'], text, read_as, errors, only_if)}) %}
     {% endfor %}
     {% do return(input) %}
 {% endmacro %}
@@ -42,15 +43,16 @@
 {# Adds to a fact what a metric takes from each of its rows, and returns that measure's id. #}
 {% macro resolve_measure(place, input, type, value, filters, errors) %}
     {% set read_as = 'text' if type == 'distinct' else 'number' %}
+    {% set conditions = [] %}
+    {% for filter in filters %}
+        {% do conditions.append(liftline.resolve_column(place ~ '.where', input['from'], filter, 'condition', errors, conditions)) %}
+    {% endfor %}
     {% set measure = {
         'is_additive': type in ['sum', 'count', 'conversion'],
-        'value': value and liftline.resolve_column(place ~ '.value', input['from'], value, read_as, errors),
-        'filters': [],
+        'value': value and liftline.resolve_column(place ~ '.value', input['from'], value, read_as, errors, conditions),
+        'filters': conditions,
     } %}
     {% if read_as == 'number' %}{% do liftline.refuse_unit_id(place ~ '.value', input, measure.value, errors) %}{% endif %}
-    {% for filter in filters %}
-        {% do measure.filters.append(liftline.resolve_column(place ~ '.where', input['from'], filter, 'condition', errors)) %}
-    {% endfor %}
     {% set id = liftline.digest(measure) %}
     {% do input.measures.update({id: measure}) %}
     {% do return(id) %}

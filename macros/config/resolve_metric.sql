@@ -60,8 +60,7 @@
     {% set measure = liftline.resolve_measure('liftline__metrics.' ~ name, input, part.type, part.value, filters, errors) %}
 
     {% set is_timed = experiment.is_timed and input.time is not none %}
-    {% set days = entry.window_days or whole.window_days or part.window_days or experiment.window_days or 28 %}
-    {% set delay = whole.delay_days if whole.delay_days is not none else part.delay_days or 0 %}
+    {% set days, delay = liftline.metric_window(entry, whole, part, experiment.window_days) %}
     {% if part.type == 'change' and not is_timed %}
         {% do errors.append(place ~ ': `' ~ name ~ '` is a change, which needs a `time` on its fact and on the assignments') %}
     {% elif is_timed and days == 'all' and not experiment.end %}
@@ -79,4 +78,13 @@
         'until': experiment.end if is_timed and days == 'all' else none,
         'cap': (whole.cap or part.cap) if part.type != 'conversion' else none,
     }) %}
+{% endmacro %}
+
+
+{# The length of a metric's window, in days or `all`, and the days from entry to its start. The most specific setting
+   wins: the experiment's entry for the metric, a ratio or quantile as a `whole`, its `part`, then the experiment. #}
+{% macro metric_window(entry, whole, part, experiment_days) %}
+    {% set days = entry.get('window_days') or whole.get('window_days') or part.get('window_days') or experiment_days or 28 %}
+    {% set delay = [whole.get('delay_days'), part.get('delay_days'), 0] | reject('none') | first %}
+    {% do return((days, delay)) %}
 {% endmacro %}

@@ -16,7 +16,7 @@
 
 {# Models write to the ledger at the same time, and Delta lets them if each has a partition. #}
 {% macro databricks__create_table_sql(relation, sql, keys) -%}
-    {%- if model.name != 'int_liftline__ledger' %}{% do return(liftline.default__create_table_sql(relation, sql, keys)) %}{% endif -%}
+    {%- if relation.identifier != liftline.ledger().identifier %}{% do return(liftline.default__create_table_sql(relation, sql, keys)) %}{% endif -%}
     create table {{ relation }} using delta partitioned by ({{ keys | join(', ') }}) as {{ sql }}
 {%- endmacro %}
 
@@ -59,7 +59,24 @@
 
 
 {% macro can_delete_rows() %}
-    {% do return(target.type != 'spark' or config.get('file_format') in ['delta', 'iceberg', 'hudi']) %}
+    {% set file_format = graph.nodes['model.liftline.int_liftline__ledger'].config.get('file_format') %}
+    {% do return(target.type != 'spark' or file_format in ['delta', 'iceberg', 'hudi']) %}
+{% endmacro %}
+
+
+{# Whether dropping a table drops the views that read it. #}
+{% macro binds_views() %}
+    {% do return(adapter.dispatch('binds_views', 'liftline')()) %}
+{% endmacro %}
+
+{% macro default__binds_views() %}{% do return(false) %}{% endmacro %}
+
+{% macro postgres__binds_views() %}{% do return(true) %}{% endmacro %}
+
+
+{# Whether the adapter's `create` statements replace a table or a view in one step, so that it is never missing. #}
+{% macro creates_or_replaces() %}
+    {% do return(target.type in ['snowflake', 'bigquery', 'databricks']) %}
 {% endmacro %}
 
 
@@ -106,7 +123,7 @@
 
 {# Two transactions that each delete from the ledger could not be serialized, and Redshift would abort one. #}
 {% macro redshift__before_write() %}
-    {% do liftline.execute_sql('lock table ' ~ liftline.ledger()) %}
+    {% if liftline.has_own_table('int_liftline__ledger') %}{% do liftline.execute_sql('lock table ' ~ liftline.ledger()) %}{% endif %}
 {% endmacro %}
 
 

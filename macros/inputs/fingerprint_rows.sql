@@ -1,9 +1,9 @@
 {# Counts and hashes the rows of one input by day. `since` limits the scan to rows loaded from that day. #}
 {% macro fingerprint_rows(input, since) %}
-    {%- set bounds = ['(' ~ liftline.time_bounds(input.loaded_at, since, liftline.last_date())[0] ~ ' or ' ~ input.loaded_at.sql ~ ' is null)'] if since else [] -%}
+    {%- set bounds = [liftline.is_loaded_since(input, since)] if since else [] -%}
     select
-        {{ liftline.quote(input.name) }} as input,
-        '{{ input.hash }}' as definition,
+        {{ liftline.cast_to(liftline.quote(input.name), 'text') }} as input,
+        {{ liftline.cast_to(liftline.quote(input.hash), 'text') }} as definition,
         part, variant_key, day, loaded_on, kept_rows, dropped_rows, fingerprint
     from (
         {{ liftline.fact_fingerprints(input, bounds) if input.kind == 'fact' else liftline.unit_fingerprints(input, bounds) }}
@@ -82,23 +82,3 @@
     from ({{ liftline.input_rows(input, columns, bounds) }}) as input_rows
     {{ liftline.computed_once() }}
 {%- endmacro %}
-
-
-{# For each append-only input, the first day of loading that must be scanned again. #}
-{% macro rescan_days(inputs) %}
-    {% set days = {} %}
-    {% set appended = inputs | selectattr('loaded_at') | map(attribute='hash') | list %}
-    {% if appended and not flags.FULL_REFRESH and load_relation(this) %}
-        {% set query %}
-            select input, max(loaded_on) as loaded_on from {{ this }}
-            where {{ liftline.is_in('definition', appended) }}
-                and loaded_on between date '1950-01-01' and date '{{ liftline.definitions().settings.today }}'
-            group by input
-        {% endset %}
-        {# One day more, for a load that was still being written. #}
-        {% for input, loaded_on in run_query(query) %}
-            {% do days.update({input: liftline.shift_date((loaded_on | string)[:10], -1)}) %}
-        {% endfor %}
-    {% endif %}
-    {% do return(days) %}
-{% endmacro %}

@@ -88,7 +88,7 @@
 
 {# Makes the calling model depend on all that `judged_rows` and `repeated_days` may read. #}
 {% macro depends_on_judged_rows() %}
-    {% do liftline.depends_on_inputs(['ml_models']) %}
+    {% do liftline.depends_on_inputs() %}
     {% do ref('liftline', 'int_liftline__entries') %}
     {% if model.name != 'int_liftline__score_bins' %}{% do ref('liftline', 'int_liftline__score_bins') %}{% endif %}
 {% endmacro %}

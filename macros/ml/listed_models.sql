@@ -2,15 +2,14 @@
    because an experiment may read what it publishes. A model that uses it starts with `depends_on_scores()`. #}
 
 {% macro depends_on_scores() %}
-    {% set declared = liftline.declarations().get('ml_models') if not execute %}
-    {% for declaration in (declared.values() if declared is mapping else []) if declaration is mapping %}
-        {% do liftline.refer_to_tables(declaration.get('scores')) %}
-    {% endfor %}
+    {% if not execute %}
+        {% do liftline.refer_to_tables(liftline.tables_of(liftline.options_in(liftline.declarations().get('ml_models')), 'scores')) %}
+    {% endif %}
 {% endmacro %}
 
 
 {# The soundly declared models that have a `top_share`, by name. The loader reports the faults of the others.
-   Each has `name`, `top_share`, `start`, `scores` and `settings`. `settings.today` is `liftline__as_of` if that is set. #}
+   Each has `name`, `top_share`, `small_days`, `start`, `scores` and `settings`. `settings.today` is `liftline__as_of` if that is set. #}
 {% macro listed_models() %}
     {% if not execute %}{% do return({}) %}{% endif %}
     {% set raw, shapes, faults, listed = liftline.declarations(), liftline.options(), [], {} %}
@@ -25,6 +24,7 @@
             {% do listed.update({name: {
                 'name': name,
                 'top_share': checked.top_share,
+                'small_days': checked.small_days,
                 'start': (checked.start if scores.time else none) or liftline.first_date(),
                 'scores': scores,
                 'settings': {
@@ -40,22 +40,17 @@
 
 {# One of `listed_models()`: its usable scores between two days, one for each unit and day, as unit_id (text),
    day, scored_at and score. Today's are included. Scores with no time count as today's.
-   Without `as_text`, integer ids stay integers, which is quicker where few of the rows are kept. #}
-{% macro listed_scores(listed, first_day, last_day, as_text=true) %}
-    {%- set rows = liftline.raw_score_rows(listed.scores, listed.settings, first_day, last_day) -%}
-    {%- set repeated_days = liftline.days_of_query(liftline.count_repeats(rows, listed.settings.id_kind), 'repeats > 0') -%}
+   Without `as_text`, integer ids stay integers, which is quicker where few of the rows are kept.
+   The days on which some unit has several rows are counted here, unless they are given. #}
+{% macro listed_scores(listed, first_day, last_day, as_text=true, repeated_days=none) %}
+    {%- if repeated_days is none -%}
+        {%- set rows = liftline.raw_score_rows(listed.scores, listed.settings, first_day, last_day) -%}
+        {%- set repeated_days = liftline.days_of_query(liftline.count_repeats(rows, listed.settings.id_kind), 'repeats > 0') -%}
+    {%- endif -%}
     select {{ liftline.cast_to('unit_id', 'text') if as_text else 'unit_id' }} as unit_id, day, occurred_at as scored_at, score
     from ({{ liftline.score_rows(listed.scores, listed.settings, first_day, last_day, repeated_days) }}) as score_rows
     where score is not null and {{ liftline.is_between('day', listed.start, listed.settings.today) }}
 {%- endmacro %}
-
-
-{# The days on which a listed model has scores and the calling table has no list. #}
-{% macro unpublished_days(listed) %}
-    {% set rows = liftline.raw_score_rows(listed.scores, listed.settings, listed.start, listed.settings.today) %}
-    {% set published = liftline.days_of_query('select * from ' ~ this, 'rank = 1 and model = ' ~ liftline.quote(listed.name)) if is_incremental() else [] %}
-    {% do return(liftline.days_of_query(rows) | reject('in', published) | list) %}
-{% endmacro %}
 
 
 {% macro days_of_query(query, condition='1 = 1') %}

@@ -74,7 +74,7 @@
 {% macro ml_queries() %}
     {% if not liftline.declares_ml_models() %}{% do return({}) %}{% endif %}
     {% set queries = {'lift_curves': 'select curves.*, period as period_day from ' ~ ref('liftline', 'liftline__lift_curves') ~ ' as curves'} %}
-    {% for name in ['scored_days', 'ranking_sums', 'score_profiles', 'suppression'] %}
+    {% for name in ['scored_days', 'ranking_sums', 'score_profiles', 'suppression', 'waiting_lists'] %}
         {% do queries.update({name: 'select * from ' ~ ref('liftline', 'int_liftline__' ~ name)}) %}
     {% endfor %}
     {% do queries.update({

@@ -20,6 +20,7 @@
             'label_lag_days': {'type': 'integer', 'least': 0, 'most': 3650, 'default': 0},
             'experiment': text,
             'top_share': {'type': 'number', 'above': 0, 'most': 1},
+            'small_days': {'type': 'dates', 'default': []},
             'reference': {'type': 'mapping', 'shape': 'reference'},
             'features': {'type': 'columns', 'default': [], 'most': 100},
             'suppresses': {'type': 'mapping', 'shape': 'suppresses'},

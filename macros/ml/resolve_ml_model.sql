@@ -66,7 +66,7 @@
     {% if errors %}{% do return(none) %}{% endif %}
 
     {% set is_timed = ml_model.scores.time is not none and fact.time is not none %}
-    {% set delay = metric.delay_days or 0 %}
+    {% set days, delay = liftline.metric_window({}, metric, metric, ml_model.window_days) %}
     {% do return({
         'name': name,
         'label': metric.label or name,
@@ -74,6 +74,6 @@
         'measure': liftline.resolve_measure('liftline__metrics.' ~ name, fact, 'conversion', none, [metric.where] | select | list, errors),
         'is_timed': is_timed,
         'first_day_number': delay if is_timed else 0,
-        'last_day_number': delay + (metric.window_days or ml_model.window_days) - 1 if is_timed else 0,
+        'last_day_number': delay + days - 1 if is_timed else 0,
     }) %}
 {% endmacro %}

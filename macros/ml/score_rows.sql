@@ -61,21 +61,23 @@
 {% endmacro %}
 
 
-{# A query that gives, for each day of `rows`, how many rows repeat a unit. #}
+{# A query that gives, for each day of `rows`, the number of units and how many further rows repeat one. #}
 {% macro count_repeats(rows, id_kind) %}
     {% do return(adapter.dispatch('count_repeats', 'liftline')(rows, id_kind)) %}
 {% endmacro %}
 
 {% macro default__count_repeats(rows, id_kind) -%}
-    select day, count(*) - count(distinct unit_id) as repeats from ({{ rows }}) as score_rows group by day
+    select day, count(distinct unit_id) as units, count(*) - count(distinct unit_id) as repeats
+    from ({{ rows }}) as score_rows
+    group by day
 {%- endmacro %}
 
 {# Sixty-four neighbouring ids share a bitmap, which keeps the hash table small. #}
 {% macro duckdb__count_repeats(rows, id_kind) -%}
     {%- if id_kind != 'integer' %}{% do return(liftline.default__count_repeats(rows, id_kind)) %}{% endif -%}
-    select day, cast(sum(repeats) as bigint) as repeats
+    select day, cast(sum(units) as bigint) as units, cast(sum(row_count - units) as bigint) as repeats
     from (
-        select day, count(*) - bit_count(bit_or(cast(1 as ubigint) << cast(unit_id & 63 as ubigint))) as repeats
+        select day, count(*) as row_count, bit_count(bit_or(cast(1 as ubigint) << cast(unit_id & 63 as ubigint))) as units
         from ({{ rows }}) as score_rows
         group by day, unit_id >> 6
     ) as bitmaps

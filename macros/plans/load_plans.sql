@@ -16,8 +16,7 @@
 
 
 {# Adds each plan to `experiments`, as an experiment with one variant, so that the same models measure it. #}
-{% macro load_plans(declared, sound, shapes, settings, experiments, inputs, problems) %}
-    {% set archives = liftline.archives(declared) if declared.plans else [] %}
+{% macro load_plans(declared, sound, shapes, settings, archives, experiments, inputs, problems) %}
     {% for name, own in declared.plans.items() %}
         {% set place, errors, its_inputs = 'liftline__plans.' ~ name, [], {} %}
         {% set plan = liftline.check_mapping(place, liftline.with_plan_defaults(own, declared.defaults, shapes), 'plan', shapes, errors) %}
@@ -95,11 +94,4 @@
         control='all',
         primary=plan.metrics,
     )) %}
-{% endmacro %}
-
-
-{# Whether an `experiment` column names a real experiment, and not a plan's rehearsal. #}
-{% macro is_launched(column) %}
-    {% set plans = liftline.definitions().experiments.values() | selectattr('plan', 'defined') | map(attribute='name') | list %}
-    {% do return('not ' ~ liftline.is_in(column, plans) if plans else '1 = 1') %}
 {% endmacro %}

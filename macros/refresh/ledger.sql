@@ -1,20 +1,25 @@
 {% macro ledger() %}
-    {% do return(ref('liftline', 'int_liftline__ledger')) %}
+    {% do return(liftline.own_relation('int_liftline__ledger')) %}
 {% endmacro %}
 
 
-{# Makes the calling model depend on what its materialization reads. Every such model starts with it. #}
-{% macro refresh(meta={}) %}
-    {% do config(materialized='liftline_refresh', meta=meta) %}
-    {% do liftline.ledger() %}
-    {% if 'stamps' in meta %}{% do ref('liftline', meta.stamps[0]) %}{% endif %}
-    {% if model.name != 'int_liftline__definitions' %}{% do return(liftline.definitions()) %}{% endif %}
+{# Slim CI selects the models that changed, and never the ledger, so the first model of a build also calls this. #}
+{% macro create_ledger_if_missing() %}
+    {% set ledger = liftline.ledger().incorporate(type='table') %}
+    {% set existing = load_relation(ledger) %}
+    {% if existing is none %}
+        {% do liftline.execute_sql(liftline.create_table_sql(ledger, liftline.ledger_rows([]), ['model'])) %}
+        {% do adapter.cache_added(ledger) %}
+    {% elif existing.is_view %}
+        {% do liftline.copy_clone(existing, ['model']) %}
+    {% endif %}
 {% endmacro %}
 
 
 {# Each model's entry: the dbt run that built it, and the runs that had built its parents by then.
-   They are read once in a dbt command, and kept in step with what it writes. #}
+   They are read once in a dbt command and kept in step with what it writes, unless other builds may be writing too. #}
 {% macro ledger_entries() %}
+    {% if liftline.has_locks() %}{% do return(liftline.stored_entries()) %}{% endif %}
     {% if 'ledger' not in liftline.cache() %}{% do liftline.cache().setdefault('ledger', liftline.stored_entries()) %}{% endif %}
     {% do return(liftline.cache().ledger.copy()) %}
 {% endmacro %}
@@ -31,10 +36,11 @@
 {% endmacro %}
 
 
+{# The calling model's parents that have entries in the ledger. #}
 {% macro ledger_parents() %}
     {% set parents = [] %}
     {% for id in model.depends_on.nodes if id in graph.nodes and graph.nodes[id].config.materialized == 'liftline_refresh' %}
-        {% do parents.append(graph.nodes[id].name) %}
+        {% if not graph.nodes[id].config.meta.get('standalone') %}{% do parents.append(graph.nodes[id].name) %}{% endif %}
     {% endfor %}
     {% do return(parents) %}
 {% endmacro %}
@@ -53,8 +59,10 @@
 
 
 {% macro erase_from_ledger(name) %}
-    {% do liftline.delete_rows(liftline.ledger(), 'model = ' ~ liftline.quote(name), ['model']) %}
-    {% do liftline.cache().ledger.pop(name, none) %}
+    {% if liftline.has_own_table('int_liftline__ledger') %}
+        {% do liftline.delete_rows(liftline.ledger(), 'model = ' ~ liftline.quote(name), ['model']) %}
+        {% do liftline.cache().get('ledger', {}).pop(name, none) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -65,10 +73,10 @@
         {{ liftline.ledger_rows([[name, none, none, none, tojson(entry)]] + rows) }}
         {% if stamps %}
         union all
-        select {{ liftline.quote(name) }}, subject, day, stamp, null from ({{ stamps }}) as wanted
+        select {{ liftline.cast_to(liftline.quote(name), 'text') }}, subject, day, stamp, null from ({{ stamps }}) as wanted
         {% endif %}
     {% endcall %}
-    {% do liftline.cache().ledger.update({name: entry}) %}
+    {% do liftline.cache().get('ledger', {}).update({name: entry}) %}
 {% endmacro %}
 
 
@@ -87,17 +95,3 @@
 {% macro ledger_rows(rows) %}
     {% do return(liftline.literal_rows({'model': 'text', 'subject': 'text', 'day': 'date', 'stamp': 'integer', 'entry': 'text'}, rows)) %}
 {% endmacro %}
-
-
-{# The ledger is made once, and no build replaces it. #}
-{% materialization liftline_ledger, default %}
-    {% set relation = this.incorporate(type='table') %}
-    {% if load_cached_relation(this) %}
-        {% call noop_statement('main', 'UNCHANGED') %}{{ sql }}{% endcall %}
-    {% else %}
-        {% call statement('main') %}{{ liftline.create_table_sql(relation, sql, ['model']) }}{% endcall %}
-        {% do apply_grants(relation, config.get('grants'), should_revoke=false) %}
-        {% do adapter.commit() %}
-    {% endif %}
-    {% do return({'relations': [relation]}) %}
-{% endmaterialization %}

@@ -30,8 +30,16 @@
 {% endmacro %}
 
 
-{# A condition that leaves out archived experiments. #}
+{# A condition that leaves out the experiments whose stored rows are kept as they are, such as archives. #}
 {% macro is_live(experiment) %}
     {% set archives = liftline.cache().get('definitions', liftline.no_definitions()).settings.archives %}
     {% do return('not ' ~ liftline.is_in(experiment, archives) if archives else '1 = 1') %}
+{% endmacro %}
+
+
+{# A condition for the public tables. It leaves out plans, and the experiments whose rows are kept but not reported. #}
+{% macro is_reported(experiment) %}
+    {% set definitions = liftline.definitions() %}
+    {% set plans = definitions.experiments.values() | selectattr('plan', 'defined') | map(attribute='name') | list %}
+    {% do return('not ' ~ liftline.is_in(experiment, plans + definitions.settings.hidden) if plans or definitions.settings.hidden else '1 = 1') %}
 {% endmacro %}

@@ -1,4 +1,11 @@
-{# What this run of the calling model has to do. `pending` maps each subject to its first and last stale day. #}
+{# What this run of the calling model has to do:
+
+   skipped_as     the status to print if the table is left as it is, with the `reason`
+   starts_afresh  whether every row is redone, but for archives and records
+   keeps_rows     whether the table holds rows that are not redone
+   adds_rows      false if only the table itself is wanted
+   pending        for a model with stamps, the first and last stale day of each subject
+   entry          its entry in the ledger; none if it is not built from all rows and this target's own tables #}
 {% macro work() %}
     {% set known = liftline.cache().setdefault('work', {}) %}
     {% if model.name not in known %}
@@ -9,38 +16,83 @@
 
 
 {% macro plan_work() %}
-    {% if model.config.materialized != 'liftline_refresh' %}
-        {% do exceptions.raise_compiler_error(
-            'A `+materialized` setting in your dbt_project.yml overrides ' ~ model.name ~ ". Move it under your own project's name."
-        ) %}
-    {% endif %}
     {% set meta = liftline.meta() %}
+    {% if meta.get('standalone') %}
+        {% do return({
+            'skipped_as': 'UNCHANGED' if load_relation(this) and not liftline.reads_all_rows() else none,
+            'starts_afresh': true, 'keeps_rows': true, 'adds_rows': liftline.reads_all_rows(), 'pending': none, 'entry': none,
+        }) %}
+    {% endif %}
+
     {% set settings = liftline.cache().get('definitions', liftline.no_definitions()).settings %}
     {% set entries = liftline.ledger_entries() %}
-    {% set parents = liftline.ledger_parents() %}
-    {% set layout = [liftline.format_version(), settings.id_kind] %}
+    {% set is_tracked = liftline.reads_all_rows() and not liftline.builds_on_another_target() %}
+    {% set entry = liftline.new_entry(entries, settings) if is_tracked else none %}
 
-    {% set exists = load_relation(this) is not none %}
-    {% set starts_afresh = not meta.get('stamps') or not exists or flags.FULL_REFRESH
-        or entries.get(model.name, {}).get('layout') != layout %}
-    {% set must_keep_rows = meta.get('appends') or (meta.get('archives') and settings.archives) %}
+    {# A clone's entries name the schema that it was taken from, so none of its stamps is trusted. #}
+    {% set is_reusable = is_tracked and liftline.has_own_table(model.name) and entries.get(model.name, {}).get('layout') == entry.layout
+        and not flags.FULL_REFRESH and not model.config.get('full_refresh') %}
+    {% set starts_afresh = not (meta.get('stamps') and is_reusable) %}
     {% set work = {
-        'waits_for': parents | reject('in', liftline.current_models(entries)) | first | default(none),
+        'is_reusable': is_reusable,
         'starts_afresh': starts_afresh,
-        'replaces_table': starts_afresh and not (exists and must_keep_rows),
+        'keeps_rows': not starts_afresh or meta.get('appends') or (meta.get('archives') and settings.archives),
+        'adds_rows': is_tracked or not meta.get('appends'),
         'pending': none,
-        'entry': {'run': invocation_id, 'layout': layout, 'parents': {}, 'depth': 0},
+        'entry': entry,
     } %}
-    {% for parent in parents if parent in entries %}
-        {% do work.entry.parents.update({parent: entries[parent].run}) %}
-        {% do work.entry.update({'depth': [work.entry.depth, entries[parent].depth + 1] | max}) %}
-    {% endfor %}
+    {% do work.update(liftline.why_skipped(entries, settings)) %}
 
     {% if meta.get('stamps') %}
-        {% do work.update({'pending': liftline.stale_days(starts_afresh) if not work.waits_for else {}}) %}
-        {% if meta.get('announces') %}{% do liftline.announce(meta.announces, work.pending) %}{% endif %}
+        {% do work.update({'pending': {} if work.skipped_as else liftline.stale_days(starts_afresh)}) %}
+        {% if meta.get('announces') and not work.skipped_as %}{% do liftline.announce(meta.announces, work.pending) %}{% endif %}
     {% endif %}
     {% do return(work) %}
+{% endmacro %}
+
+
+{# Whether the definitions are deferred or cloned. The calling model is then built whole from whatever dbt's `ref`
+   gives, as any model would be. #}
+{% macro builds_on_another_target() %}
+    {% if model.name == 'int_liftline__definitions' %}{% do return(false) %}{% endif %}
+    {% set states = [load_relation(liftline.ledger()), load_relation(liftline.own_relation('int_liftline__definitions'))] %}
+    {% do return(liftline.is_deferred('int_liftline__definitions') or states | select | selectattr('is_view') | list | length > 0) %}
+{% endmacro %}
+
+
+{% macro new_entry(entries, settings) %}
+    {% set entry = {'run': invocation_id, 'layout': [liftline.format_version(), settings.id_kind, this.render()], 'parents': {}, 'depth': 0} %}
+    {% for parent in liftline.ledger_parents() if parent in entries %}
+        {% do entry.parents.update({parent: entries[parent].run}) %}
+        {% do entry.update({'depth': [entry.depth, entries[parent].depth + 1] | max}) %}
+    {% endfor %}
+    {% do return(entry) %}
+{% endmacro %}
+
+
+{# The `skipped_as` and `reason` of the calling model's work. #}
+{% macro why_skipped(entries, settings) %}
+    {% set build_again = ' Run `dbt build --select package:liftline`.' %}
+    {% set kept = liftline.kept_experiments(entries) %}
+
+    {% if not liftline.reads_all_rows() %}
+        {# Real results are not replaced by empty ones: an experiment is archived as the last whole build left it. #}
+        {% set holds_results = 'liftline__build' in entries or kept.values() | selectattr('is_whole') | list %}
+        {% do return({'skipped_as': 'UNCHANGED' if holds_results else none}) %}
+    {% elif liftline.builds_on_another_target() %}
+        {% if kept and liftline.meta().get('archives') and liftline.is_deferred('int_liftline__definitions') %}
+            {% do return({'skipped_as': 'WAITING', 'reason': "it holds archives, and its parents are another target's." ~ build_again}) %}
+        {% endif %}
+    {% elif model.name != 'int_liftline__definitions' %}
+        {% set current = liftline.current_models(entries) %}
+        {% for parent in liftline.ledger_parents() if parent not in current or liftline.is_deferred(parent) %}
+            {% do return({'skipped_as': 'WAITING', 'reason': parent ~ ' is out of date.' ~ build_again}) %}
+        {% endfor %}
+        {% if settings.run != current.int_liftline__definitions %}
+            {% do return({'skipped_as': 'WAITING', 'reason': 'the definitions are from another build or release.' ~ build_again}) %}
+        {% endif %}
+    {% endif %}
+    {% do return({'skipped_as': none}) %}
 {% endmacro %}
 
 

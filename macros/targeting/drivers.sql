@@ -21,6 +21,6 @@
         when {{ liftline.matches(text, '-?[0-9]{1,40}([.][0-9]{1,40})?([eE][-+]?[0-9]{1,2})?') }}
             then {{ liftline.cast_to(text, 'number') }}
         when {{ liftline.matches(text, '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:.]+)?') }}
-            then {{ liftline.cast_to('replace(substr(' ~ text ~ ", 1, 10), '-', '')", 'number') }}
+            then {{ liftline.cast_to('replace(substring(' ~ text ~ ", 1, 10), '-', '')", 'number') }}
     end
 {%- endmacro %}

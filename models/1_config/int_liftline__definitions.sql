@@ -1,6 +1,5 @@
 {% do liftline.refresh({'subject': 'experiment', 'archives': true}) %}
-{% do liftline.depends_on_inputs(['facts', 'experiments', 'defaults', 'ml_models', 'plans', 'allocations']) %}
-{{ config(pre_hook='{{ liftline.record_archives() }}') }}
+{% do liftline.depends_on_inputs() %}
 
 {% set definitions = liftline.load_config() if execute else liftline.no_definitions() %}
 {% do liftline.cache().update({'definitions': definitions}) %}

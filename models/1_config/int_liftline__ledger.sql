@@ -1,3 +1,3 @@
-{{ config(materialized='liftline_ledger') }}
+{% do liftline.refresh({'standalone': true}) %}
 
 {{ liftline.ledger_rows([]) }}

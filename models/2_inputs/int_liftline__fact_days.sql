@@ -1,7 +1,7 @@
 {% do liftline.refresh({
     'subject': 'input', 'day': 'day', 'stamps': ['int_liftline__input_stamps', 'facts'], 'announces': 'facts',
 }) %}
-{% do liftline.depends_on_inputs(['facts']) %}
+{% do liftline.depends_on_inputs() %}
 
 with fact_rows as (
     {{ liftline.additive_rows(liftline.pending_facts()) }}

@@ -1,6 +1,6 @@
 {% set inputs = liftline.refresh({'reads_itself': true}).inputs.values() | list %}
-{% do liftline.depends_on_inputs(['facts', 'experiments', 'defaults', 'ml_models', 'plans']) %}
-{% set rescan_days = liftline.rescan_days(inputs) %}
+{% do liftline.depends_on_inputs() %}
+{% set rescan_days = liftline.rescan_days(inputs, this) if execute and liftline.work().is_reusable else {} %}
 
 {{ liftline.literal_rows({
     'input': 'text', 'definition': 'text', 'part': 'text', 'variant_key': 'text', 'day': 'date', 'loaded_on': 'date',

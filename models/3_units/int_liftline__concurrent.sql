@@ -13,7 +13,7 @@ with spans as (
         and assignments.kind = 'assignments'
         and assignments.is_timed
         and {{ liftline.is_live('metrics.experiment') }}
-        and {{ liftline.is_launched('metrics.experiment') }}
+        and {{ liftline.is_reported('metrics.experiment') }}
 ),
 
 pairs as (

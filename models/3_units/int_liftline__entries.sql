@@ -1,7 +1,7 @@
 {% do liftline.refresh({
     'subject': 'experiment', 'stamps': ['int_liftline__input_stamps', 'units'], 'announces': 'units',
 }) %}
-{% do liftline.depends_on_inputs(['experiments', 'defaults', 'plans']) %}
+{% do liftline.depends_on_inputs() %}
 {% set experiments = liftline.pending_definitions() %}
 {% set with_details = experiments | selectattr('details') | map(attribute='name') | list %}
 {% set layout = liftline.layout() %}

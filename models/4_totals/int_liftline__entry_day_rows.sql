@@ -1,5 +1,5 @@
 {% do liftline.refresh({'subject': 'experiment', 'day': 'day', 'stamps': ['int_liftline__stamps', 'entry_days']}) %}
-{% do liftline.depends_on_inputs(['facts']) %}
+{% do liftline.depends_on_inputs() %}
 
 with fact_rows as (
     {{ liftline.additive_rows(liftline.pending_entry_days()) }}

@@ -1,5 +1,5 @@
 {% do liftline.refresh({'subject': 'experiment', 'day': 'day', 'stamps': ['int_liftline__stamps', 'days']}) %}
-{% do liftline.depends_on_inputs(['facts']) %}
+{% do liftline.depends_on_inputs() %}
 
 with distinct_rows as (
     {{ liftline.measure_rows(liftline.pending_definitions(), 'distinct') }}

@@ -43,3 +43,9 @@ models:
     description: >
       Each version of an experiment's analysis plan, and how many units had entered by then. One row per experiment
       and revision. Rows are only added.
+
+  - name: int_liftline__whole_builds
+    description: >
+      What the last whole build of each experiment read and stored. One row per experiment and input, with the number
+      of raw rows, their first and last day, and a checksum of the experiment's aggregates. Archiving compares these
+      with the tables as they then stand.

@@ -15,15 +15,15 @@ with tiers as (
 )
 
 select
-    units.experiment,
-    units.variant,
+    unit_values.experiment,
+    unit_values.variant,
     tiers.entered_through,
-    units.bucket,
+    unit_values.bucket,
     {% for variable in liftline.layout().variables if not variable.startswith('quarter') %}
-        avg(units.{{ variable }}) as mean_{{ variable }},
+        avg(unit_values.{{ variable }}) as mean_{{ variable }},
     {% endfor %}
     count(*) as units
-from {{ ref('int_liftline__unit_values') }} as units
-inner join tiers on units.experiment = tiers.experiment and units.entry_day = tiers.entry_day
-where units.is_selected and {{ liftline.is_pending('units.experiment') }}
-group by units.experiment, units.variant, tiers.entered_through, units.bucket
+from {{ ref('int_liftline__unit_values') }} as unit_values
+inner join tiers on unit_values.experiment = tiers.experiment and unit_values.entry_day = tiers.entry_day
+where unit_values.is_selected and {{ liftline.is_pending('unit_values.experiment') }}
+group by unit_values.experiment, unit_values.variant, tiers.entered_through, unit_values.bucket

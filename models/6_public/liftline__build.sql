@@ -1,5 +1,5 @@
 {% do liftline.refresh() %}
-{{ config(post_hook='{{ liftline.record_archives(at_end=true) }}') }}
+{% do ref('int_liftline__whole_builds') %}
 
 {% set cell = 'experiment, variant, other_experiment, other_variant' %}
 {% set pooled_overlaps %}
@@ -15,7 +15,7 @@ group by {{ cell }}
 
 {% set queries = {
     'overlaps': pooled_overlaps,
-    'ledger': 'select model, entry from ' ~ ref('int_liftline__ledger') ~ ' where entry is not null',
+    'ledger': 'select model, entry from ' ~ liftline.ledger() ~ ' where entry is not null',
     'matched_rows': 'select experiment, input, sum(row_count) as row_count from '
         ~ ref('int_liftline__daily_moves') ~ ' group by 1, 2',
     'provisional': 'select * from ' ~ ref('int_liftline__daily_stats') ~ " where basis = 'provisional'",
@@ -33,6 +33,5 @@ select
     queries.*,
     {{ liftline.format_version() }} as format_version,
     {{ liftline.cast_to(liftline.quote([project_name, target.name, target.schema] | join('/')), 'text') }} as built_for,
-    {{ liftline.cast_to(liftline.quote(this.database) if this.database else 'null', 'text') }} as home_database,
-    {{ liftline.cast_to(liftline.quote(this.schema), 'text') }} as home_schema
+    {{ liftline.home_columns(this) }}
 from ({{ liftline.literal_rows({'name': 'text', 'query': 'text'}, queries.items() | list) }}) as queries

@@ -1,3 +1,5 @@
+{% do liftline.refresh() %}
+
 with estimates as (
     select
         stats.experiment,
@@ -14,7 +16,11 @@ with estimates as (
     from {{ ref('int_liftline__daily_stats') }} as stats
     inner join {{ ref('int_liftline__metrics') }} as metrics
         on stats.experiment = metrics.experiment and stats.metric = metrics.metric
-    where stats.stratum = 0 and stats.day > {{ liftline.no_day() }} and metrics.metric_type <> 'quantile'
+    where
+        stats.stratum = 0
+        and stats.day > {{ liftline.no_day() }}
+        and metrics.metric_type <> 'quantile'
+        and {{ liftline.is_reported('stats.experiment') }}
 )
 
 select

@@ -1,3 +1,5 @@
+{% do liftline.refresh() %}
+
 select
     stats.experiment,
     stats.metric,
@@ -13,4 +15,4 @@ inner join {{ ref('int_liftline__metrics') }} as metrics
 where
     stats.stratum = 0
     and metrics.metric_type not in ('ratio', 'quantile')
-    and {{ liftline.is_launched('stats.experiment') }}
+    and {{ liftline.is_reported('stats.experiment') }}

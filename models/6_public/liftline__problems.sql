@@ -1,3 +1,5 @@
+{% do liftline.refresh() %}
+
 select
     name as subject,
     definition as message

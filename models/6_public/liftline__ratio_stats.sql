@@ -1,3 +1,5 @@
+{% do liftline.refresh() %}
+
 select
     stats.experiment,
     stats.metric,
@@ -13,4 +15,4 @@ select
 from {{ ref('int_liftline__daily_stats') }} as stats
 inner join {{ ref('int_liftline__metrics') }} as metrics
     on stats.experiment = metrics.experiment and stats.metric = metrics.metric and stats.day = metrics.series_through
-where stats.stratum = 0 and metrics.metric_type = 'ratio' and {{ liftline.is_launched('stats.experiment') }}
+where stats.stratum = 0 and metrics.metric_type = 'ratio' and {{ liftline.is_reported('stats.experiment') }}

@@ -28,7 +28,7 @@ units as (
     from {{ ref('int_liftline__entries') }}
     left join totals using (experiment, unit_id)
     left join {{ ref('int_liftline__caps') }} using (experiment, is_selected)
-    where status = 'included' and {{ liftline.is_launched('experiment') }}
+    where status = 'included' and {{ liftline.is_reported('experiment') }}
 )
 
 select

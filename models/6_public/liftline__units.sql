@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{% do liftline.refresh({'view': true}) %}
 
 select
     experiment,
@@ -8,4 +8,4 @@ select
     nullif(entry_day, {{ liftline.no_day() }}) as entry_day,
     is_selected
 from {{ ref('int_liftline__entries') }}
-where status = 'included' and {{ liftline.is_launched('experiment') }}
+where status = 'included' and {{ liftline.is_reported('experiment') }}

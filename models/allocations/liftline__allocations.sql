@@ -1,4 +1,4 @@
-{{ config(materialized='incremental', full_refresh=false, pre_hook='{{ liftline.lock_allocations() }}') }}
+{% do liftline.refresh({'standalone': true, 'appends': true}) %}
 {% set work = liftline.allocation_work() %}
 {% set today = "date '" ~ work.day ~ "'" %}
 
@@ -24,7 +24,7 @@ selections as (
 
 -- A test holds a unit until the test has ended and the unit's window has closed, as recorded and as now declared.
 held as (
-    {% if work.layers and is_incremental() %}
+    {% if work.layers and load_relation(this) %}
         select distinct
             coalesce(tests.layer, earlier.layer) as layer,
             earlier.unit_id

@@ -91,3 +91,7 @@ models:
   - name: int_liftline__suppression
     description: >
       Counts of units and of messages, on the list and off it. One row per model, day of a list, arm, item and its day.
+
+  - name: int_liftline__waiting_lists
+    description: >
+      The days whose list is not published, because far fewer units than usual have a score. One row per model and day.

@@ -3,7 +3,6 @@
     'subject': 'series', 'day': 'day', 'stamps': ['int_liftline__score_stamps', 'labels'],
 }) %}
 {% do liftline.depends_on_judged_rows() %}
-{% do liftline.depends_on_inputs(['facts']) %}
 
 with counted_days as ( -- noqa: ST03
     select * from {{ ref('int_liftline__scored_days') }}

@@ -54,28 +54,29 @@ units as (
         periods.outcome,
         periods.model,
         periods.role,
-        positives.unit_id,
+        positive_rows.unit_id,
         count(*) as positives,
-        sum(positives.weight) as weight,
-        sum(positives.weight * (
+        sum(positive_rows.weight) as weight,
+        sum(positive_rows.weight * (
             1 - (places.negative_above + places.negative_weight / 2)
             / nullif(places.total_weight - places.total_positive, 0)
         )) as auc_sum,
-        sum(positives.weight * {{ liftline.part_within('periods.judged_share') }}) as recall_sum,
-        sum(positives.weight * (places.precision_here + places.positive_pull)) as precision_sum
+        sum(positive_rows.weight * {{ liftline.part_within('periods.judged_share') }}) as recall_sum,
+        sum(positive_rows.weight * (places.precision_here + places.positive_pull)) as precision_sum
     from periods
-    inner join {{ ref('int_liftline__positives') }} as positives
+    inner join {{ ref('int_liftline__positives') }} as positive_rows
         on
-            periods.series = positives.series
-            and periods.outcome = positives.outcome
-            and positives.day between periods.first_day and periods.last_day
+            periods.series = positive_rows.series
+            and periods.outcome = positive_rows.outcome
+            and positive_rows.day between periods.first_day and periods.last_day
     inner join influences as places
         on
             periods.series_grain = places.series_grain
             and periods.period_day = places.period_day
             and periods.outcome = places.outcome
-            and positives.score = places.score
-    group by periods.series_grain, periods.period_day, periods.outcome, periods.model, periods.role, positives.unit_id
+            and positive_rows.score = places.score
+    group by
+        periods.series_grain, periods.period_day, periods.outcome, periods.model, periods.role, positive_rows.unit_id
 ),
 
 champion as (

@@ -3,7 +3,6 @@
     'subject': 'model', 'day': 'day', 'stamps': ['int_liftline__score_stamps', 'messages'],
 }) %}
 {% do liftline.depends_on_judged_rows() %}
-{% do liftline.depends_on_inputs(['facts']) %}
 
 with days as ( -- noqa: ST03
     select

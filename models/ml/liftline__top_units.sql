@@ -1,4 +1,4 @@
-{{ config(materialized='incremental', full_refresh=false) }}
+{% do liftline.refresh({'standalone': true, 'appends': true}) %}
 {% do liftline.depends_on_scores() %}
 
 {{ liftline.literal_rows({
@@ -7,9 +7,14 @@
 }, []) }}
 
 {% for listed in liftline.listed_models().values() %}
-    {% set days = liftline.unpublished_days(listed) %}
+    {% set found = liftline.days_to_publish(listed, this) %}
+    {% for day, units, usual in found.waiting[-3:] %}
+        {% do log('Liftline: the list of ' ~ listed.name ~ ' for ' ~ day ~ ' waits, because only ' ~ units
+            ~ ' of the usual ' ~ usual ~ ' units have a score. If that is all of them, add the day to `small_days`.', info=true) %}
+    {% endfor %}
+    {% set days = found.due %}
     {% if days %}
-        {% set scores = liftline.listed_scores(listed, days[0], days[-1], as_text=false) %}
+        {% set scores = liftline.listed_scores(listed, days[0], days[-1], as_text=false, repeated_days=found.repeated) %}
         union all
         select * from (
             with bins as (
@@ -59,7 +64,7 @@
             )
 
             select
-                {{ liftline.quote(listed.name) }} as model,
+                {{ liftline.cast_to(liftline.quote(listed.name), 'text') }} as model,
                 day,
                 {{ liftline.cast_to('unit_id', 'text') }} as unit_id,
                 score,
@@ -69,5 +74,12 @@
             from ranked
             where position <= list_size
         ) as list_{{ loop.index }}
+        {% if load_relation(this) %}
+            -- Another build may have published one of these days since they were looked up.
+            where day not in (
+                select published.day from {{ this }} as published
+                where published.rank = 1 and published.model = {{ liftline.quote(listed.name) }}
+            )
+        {% endif %}
     {% endif %}
 {% endfor %}

@@ -53,6 +53,7 @@ def _parser() -> ArgumentParser:
     run.add_argument("file", type=Path, metavar="FILE.yml", help="the declarations")
     run.add_argument("--as-of", type=_day, metavar="DATE", help="read only data before this day")
     run.add_argument("--full-refresh", action="store_true", help="rebuild the tables from nothing")
+    run.add_argument("--delete-archive", metavar="NAME", help="first give up this experiment's archived results")
     run.add_argument("--memory-limit", metavar="SIZE", help="such as 4GB; past it, DuckDB spills to disk")
     _add_report_options(run)
 

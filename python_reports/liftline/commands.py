@@ -1,5 +1,8 @@
 """The commands that end in a report."""
 
+import json
+import re
+import shlex
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
@@ -36,13 +39,25 @@ def run(arguments: Namespace) -> int:
         sections["as_of"] = arguments.as_of.isoformat()
     tables = {files.SOURCE: files.relation_names(sections)}
     project = workspace.files_project(directory, sections, tables, options)
+    if arguments.delete_archive:
+        name = json.dumps({"name": arguments.delete_archive})
+        project.run(["run-operation", "liftline.delete_archive", "--args", name, "--no-write-json"])
     try:
         _build(project, arguments, *(["--full-refresh"] if arguments.full_refresh else []))
     except DbtError as error:
         if arguments.memory_limit and "Out of Memory Error" in str(error):
             raise InputError(f"The build needs more than {arguments.memory_limit}. Raise --memory-limit.") from None
         raise InputError(files.explain_failure(file, directory / workspace.DATABASE, str(error)) or error) from None
-    return _report(project, arguments, files.written_paths(file))
+    try:
+        return _report(project, arguments, files.written_paths(file))
+    except InputError as error:
+        # The package knows which expression fails on a row. Trying it here also gives the value at fault.
+        messages = [
+            ("fails on a row" in message and files.explain_failure(file, directory / workspace.DATABASE, message))
+            or message
+            for message in str(error).split("\n")
+        ]
+        raise InputError("\n".join(messages)) from None
 
 
 def report(arguments: Namespace) -> int:
@@ -93,4 +108,10 @@ def _report(project: Project, arguments: Namespace, paths: dict[str, str] | None
 def _in_terms_of_files(message: str, paths: dict[str, str]) -> str:
     for source, path in paths.items():
         message = message.replace(f"`{source}`", f"`{path}`")
+    message = re.sub(r"run `dbt run-operation liftline.delete_archive --args ('.*')`", _as_delete_option, message)
     return message.replace("liftline__", "")
+
+
+def _as_delete_option(command: re.Match[str]) -> str:
+    (arguments,) = shlex.split(command[1])
+    return f"run again with `--delete-archive {shlex.quote(json.loads(arguments)['name'])}`"

@@ -111,3 +111,20 @@ def test_too_little_memory_names_the_option(tmp_path):
 def test_progress_names_what_is_redone_in_one_line(run):
     progress = [line for line in run[1].stderr.splitlines() if line.startswith(" ")]
     assert progress == [f"  Updating {ODD_NAME}"]
+
+
+@pytest.mark.slow
+def test_an_archive_outlasts_its_rows_until_it_is_deleted(tmp_path):
+    sections = weights(tmp_path, "length(weight)")
+    sections["experiments"]["test"]["archived"] = True
+    assert run_declaration(tmp_path, sections).returncode == 0
+
+    (tmp_path / "rows.csv").write_text("id,arm,weight\n1,control,2 kg\n")
+    sections["experiments"]["test"]["archived"] = False
+    refused = run_declaration(tmp_path, sections)
+    assert refused.returncode == 2 and "`rows.csv` has only 1 of the 2 rows" in refused.stderr
+    assert "run again with `--delete-archive test`" in refused.stderr
+    assert Results(tmp_path / "out").comparison("test", "weight")["variant_units"] == 1
+
+    assert run_declaration(tmp_path, sections, "--delete-archive", "test").returncode == 0
+    assert Results(tmp_path / "out").comparison("test", "weight")["variant_units"] == 0

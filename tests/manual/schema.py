@@ -64,6 +64,7 @@ def _value(option):
         "weights": _WEIGHTS,
         "ramps": {"type": "object", "propertyNames": _DATE, "additionalProperties": _WEIGHTS},
         "columns": {"anyOf": [_TEXT, {"type": "array", "items": _TEXT, "maxItems": option.get("most")}]},
+        "dates": {"anyOf": [_DATE, {"type": "array", "items": _DATE}]},
         "entries": {"anyOf": [entry, {"type": "array", "items": entry}]},
         "mapping": _reference(shape),
         "named": {"type": "object", "additionalProperties": _reference(shape)},

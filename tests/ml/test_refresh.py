@@ -63,7 +63,7 @@ def test_new_days_and_late_rows_equal_a_full_refresh(new_consumer, engine):
 @pytest.mark.slow
 def test_a_list_that_is_published_again_is_checked_again(new_consumer):
     consumer, raw = new_consumer(), bank.tables()
-    consumer.load(**raw | {"scores": raw["scores"].query("number != 7 or fine > fine.median()")})
+    consumer.load(**raw | {"scores": raw["scores"].query("number != 7 or fine > fine.quantile(0.35)")})
     consumer.declare(**bank.declarations({"masked": MODELS["masked"]}))
     consumer.dbt("run")
     consumer.load(scores=raw["scores"])

@@ -301,3 +301,24 @@ def test_killed_and_backdated_builds_change_nothing(new_consumer, engine):
     last = build(consumer, declared, "2026-05-03", *ALLOCATE)
     pd.testing.assert_frame_equal(last.query("allocated_on == '2026-05-02'").reset_index(drop=True), first)
     assert last["unit_id"].is_unique and len(last) == approx(200_000, rel=0.01)
+
+
+@pytest.mark.slow
+def test_a_unit_is_held_until_it_is_mature_for_a_ratio_with_its_own_delay(new_consumer):
+    consumer = new_consumer()
+    consumer.load(customers=customers(50), orders=raw_tables()["orders"])
+    late = {"type": "count", "fact": "orders", "delay_days": 10, "window_days": 7}
+    declared = {
+        "facts": DECLARED["facts"],
+        "metrics": {
+            "late": late,
+            "share": {"type": "ratio", "numerator": "late", "denominator": "late", "delay_days": 0},
+        },
+        "experiments": {"price": {"assignments": {"allocation": "price"}, "primary": ["share"]}},
+        "allocations": {"pricing": DECLARED["allocations"]["pricing"]},
+    }
+    allocated = build(consumer, declared, "2026-05-01", "run")
+    assert set(allocated["window_closes_on"]) == {pd.Timestamp("2026-05-07")}
+    for as_of, is_mature in [("2026-05-07", False), ("2026-05-08", True)]:
+        build(consumer, declared, as_of, "run")
+        assert set(consumer.table("liftline__unit_metrics")["is_mature"]) == {is_mature}

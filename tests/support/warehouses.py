@@ -86,6 +86,28 @@ class Postgres:
         with self._cursor() as cursor:
             cursor.execute(sql)
 
+    def role_that_only_reads(self, schemas):
+        """The login of a new role that can create schemas of its own, and can read these and their future tables."""
+        login = {"user": f"reader_{uuid.uuid4().hex}", "password": uuid.uuid4().hex}
+        role = login["user"]
+        self.execute(f"create role {role} login password '{login['password']}'")
+        self.execute(f"grant create on database {self._address['dbname']} to {role}")
+        for schema in schemas:
+            self.execute(f"""
+                create schema if not exists {schema};
+                grant usage on schema {schema} to {role};
+                grant select on all tables in schema {schema} to {role};
+                alter default privileges in schema {schema} grant select on tables to {role}
+            """)
+        return login
+
+    @contextmanager
+    def holding_lock(self, table):
+        """Every query of the table waits until this ends."""
+        with self._cursor() as cursor:
+            cursor.execute(f"begin; lock table {table}")
+            yield
+
     @contextmanager
     def _cursor(self):
         with closing(psycopg2.connect(**self._address)) as connection:

@@ -1,5 +1,6 @@
 """The SQL for the warehouses that no test connects to: it parses, and keeps rules that a parser does not know."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -28,20 +29,25 @@ def built(new_consumer):
     everything().install(consumer)
     consumer.dbt("run")
     consumer.warehouse.execute("delete from liftline__top_units where day = '2025-03-08'")  # so a list is due
+    # Queries are described on DuckDB, which needs to know only the types of these functions.
+    consumer.warehouse.execute(
+        "create macro conv(digits, base, new_base) as '0'; create macro from_base(digits, base) as 0"
+    )
     return consumer
 
 
 @pytest.fixture(scope="module")
-def statements(built):
-    """Parsed statements by dialect, each with its model's name."""
+def sent(built):
+    """The text of the statements by dialect, each with its model's name."""
+    return {dialect: statements_of_a_rebuild(built.project, dialect) for dialect in ADAPTERS}
+
+
+@pytest.fixture(scope="module")
+def statements(sent):
+    """The same, parsed."""
     return {
-        dialect: [
-            (model, tree)
-            for model, sql in statements_of_a_rebuild(built.project, dialect)
-            for tree in sqlglot.parse(sql, dialect)
-            if tree
-        ]
-        for dialect in ADAPTERS
+        dialect: [(model, tree) for model, sql in texts for tree in sqlglot.parse(sql, dialect) if tree]
+        for dialect, texts in sent.items()
     }
 
 
@@ -87,3 +93,30 @@ def test_bigquery_cannot_take_a_column_for_its_table(statements):
         if not column.table and column.name in scope.selected_sources
     }
     assert clashes == set()
+
+
+def test_bigquery_cannot_take_a_table_for_a_selected_column(statements):
+    """There, after `count(*) as units`, `group by units.experiment` looks for a field of that count."""
+    clashes = set()
+    for model, select in nodes(statements["bigquery"], exp.Select):
+        for clause in filter(None, map(select.args.get, ["group", "having", "qualify", "order"])):
+            tables = {column.table for column in clause.find_all(exp.Column)}
+            clashes |= {(model, name) for name in tables.intersection(select.named_selects)}
+    assert clashes == set()
+
+
+def test_redshift_is_given_the_type_of_text_that_a_subquery_selects(statements):
+    """A union settles the type of its own branches' literals. Any other stays `unknown`, and cannot be converted."""
+    untyped = {
+        (model, column.alias)
+        for model, select in nodes(statements["redshift"], exp.Select)
+        if not isinstance(select.parent, exp.Union)
+        for column in select.expressions
+        if isinstance(column.unalias(), exp.Null) or column.unalias().is_string
+    }
+    assert untyped == set()
+
+
+def test_redshift_is_sent_no_function_that_only_its_leader_node_has(sent):
+    """The parser reads `substr` as `substring`, so this looks at the text."""
+    assert {model for model, sql in sent["redshift"] if re.search(r"\bsubstr\(", sql)} == set()

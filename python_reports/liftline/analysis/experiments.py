@@ -63,7 +63,7 @@ def _progress(evidence: Evidence, decisions: list[Decision]) -> Progress:
     if days_left and None not in days_left:
         days_run = (evidence.as_of - first_day).days if first_day else 0
         share_done = days_run / (days_run + max(filter(None, days_left)))
-    caps = [row for row in evidence.rows("caps") if row.is_selected is not False]  # null in an archive of format 1
+    caps = [row for row in evidence.rows("caps") if row.is_selected]
     return Progress(
         as_of=evidence.as_of,
         first_entry_day=first_day,

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from liftline.analysis.experiments import analyse_experiment, evidence_for_experiments
+from liftline.analysis.isolation import analyse_each
 from liftline.analysis.ml import ModelResult, analyse_models
 from liftline.analysis.plans import PlanResult, analyse_plans
 from liftline.analysis.results import Check, ExperimentResult
@@ -37,11 +38,8 @@ class Study:
 
 
 def analyse(aggregates: Aggregates) -> Study:
-    experiments, problems = [], list(aggregates.problems)
-    for evidence in evidence_for_experiments(aggregates):
-        try:
-            experiments.append(analyse_experiment(evidence))
-        except (ArithmeticError, ValueError) as error:  # one experiment's numbers must not stop the others
-            name = evidence.experiment.name
-            problems.append(Problem(name, f"liftline__experiments.{name}: its numbers could not be analysed ({error})"))
-    return Study(aggregates.as_of, experiments, problems, analyse_models(aggregates), analyse_plans(aggregates))
+    problems = list(aggregates.problems)
+    evidence = {own.experiment.name: own for own in evidence_for_experiments(aggregates)}
+    experiments = analyse_each("experiments", evidence, analyse_experiment, problems)
+    models, plans = analyse_models(aggregates, problems), analyse_plans(aggregates, problems)
+    return Study(aggregates.as_of, experiments, problems, models, plans)

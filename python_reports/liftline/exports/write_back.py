@@ -32,6 +32,23 @@ _SPARK_ROWS = r"""
     {% endfor %}
 {% endmacro %}
 """
+# Dropping a table would drop its grants and the views that read it. Redshift inherits this macro.
+_REFILL_IN_PLACE = """
+{% macro postgres__reset_csv_table(model, full_refresh, old_relation, table) %}
+    {% set stored = adapter.get_columns_in_relation(old_relation) | map(attribute='name') | list %}
+    {% for name in table.column_names if name not in stored %}
+        {% call statement() %}
+            alter table {{ old_relation }} add column {{ adapter.quote(name) }} {{ model.config.column_types[name] }}
+        {% endcall %}
+    {% endfor %}
+    {# Without the lock, two reports at once would each delete only the old rows, and both add theirs. #}
+    {% call statement() %}
+        lock table {{ old_relation }} {{ 'in exclusive mode' if target.type == 'postgres' }};
+        delete from {{ old_relation }}
+    {% endcall %}
+    {% do return('') %}
+{% endmacro %}
+"""
 _BIG = "target.type in ['bigquery', 'spark', 'databricks']"
 _TYPES = {
     "text": f"{{{{ 'string' if {_BIG} else 'varchar(65535)' }}}}",
@@ -43,7 +60,7 @@ _TYPES = {
 
 
 def write_back(project: Project, aggregates: Aggregates, lists: dict[str, ResultList]) -> str:
-    """Replaces one table for each list, beside Liftline's own, and returns their schema."""
+    """Refills one table for each list, beside Liftline's own, and returns their schema."""
     home = aggregates.table("build").iloc[0]
     seeds = {"+schema": home["home_schema"], "+quote_columns": True, "+full_refresh": True}
     if pd.notna(home["home_database"]):
@@ -62,6 +79,7 @@ def write_back(project: Project, aggregates: Aggregates, lists: dict[str, Result
         files = {
             "dbt_project.yml": yaml.safe_dump(settings),
             "macros/schema.sql": _EXACT_SCHEMA,
+            "macros/refill.sql": _REFILL_IN_PLACE,
             "macros/spark_rows.sql": _SPARK_ROWS,
             **{f"seeds/{PREFIX}{name}.csv": as_csv(table.columns, table.rows) for name, table in lists.items()},
         }

@@ -16,7 +16,7 @@ def failing_expression(database: Path, reads: list[tuple[Use, str, str]], error:
             try:
                 connection.execute(f"select max(hash(({use.text}\n))) from {view}").fetchall()
             except (duckdb.DataError, duckdb.InvalidInputException) as own:
-                if str(own).partition(":")[0] in error:
+                if str(own).partition(":")[0] in error or f"`{use.text}` fails on a row" in error:
                     return (
                         f"{'.'.join(use.place)}: `{use.text}` fails on a row of {file}: {first_line(own)}. "
                         "Correct the row, or use `try_cast`, which gives null for it."

@@ -11,7 +11,7 @@ import pandas as pd
 
 from liftline.errors import InputError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 NO_DAY = date(1900, 1, 1)
 """The day on which the rows of a table with no time fall."""
 
@@ -31,7 +31,7 @@ class Aggregates:
 
     def __init__(self, tables: dict[str, pd.DataFrame]) -> None:
         _check_whole(tables)
-        self._tables = tables
+        self._tables = _without_hidden_experiments(tables)
         self._groups: dict[tuple[str, str], dict[Any, Any]] = {}
         self._records: dict[tuple[str, str], dict[str, list[Any]]] = {}
 
@@ -77,12 +77,20 @@ def check_format(build: pd.DataFrame | None) -> None:
     if build is None or build.empty:
         raise InputError(f"Liftline's tables are not in this warehouse. {_BUILD_AGAIN}")
     version = int(build["format_version"].iloc[0])
-    if version != FORMAT_VERSION:
-        mend = "Upgrade the liftline command." if version > FORMAT_VERSION else "Upgrade the dbt package."
-        raise InputError(
-            f"The tables are in format {version}, and this liftline reads format {FORMAT_VERSION}. "
-            f"{mend} The two must come from the same release."
-        )
+    formats = f"The tables are in format {version}, and this liftline reads format {FORMAT_VERSION}."
+    if version > FORMAT_VERSION:
+        raise InputError(f"{formats} Upgrade the liftline command to the release of the dbt package.")
+    if version < FORMAT_VERSION:
+        raise InputError(f"{formats} Run `dbt build` with this release's package, then report again. Records are kept.")
+
+
+def _without_hidden_experiments(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """A build keeps the old rows of an experiment that it could not analyse, but they are not results."""
+    (hidden,) = tables["definitions"].query("kind == 'settings' and name == 'hidden'")["definition"].map(json.loads)
+    return {
+        name: table[~table["experiment"].isin(hidden)] if hidden and "experiment" in table else table
+        for name, table in tables.items()
+    }
 
 
 def _check_whole(tables: dict[str, pd.DataFrame]) -> None:

@@ -1,8 +1,10 @@
 """Puts a model's findings together."""
 
+from functools import partial
 from typing import Any
 
 from liftline import wording
+from liftline.analysis.isolation import analyse_each
 from liftline.analysis.ml import challenge, curves, drift, periods, suppression
 from liftline.analysis.ml.evidence import Evidence, dated
 from liftline.analysis.ml.phrases import span, times
@@ -11,7 +13,7 @@ from liftline.analysis.ml.results import ModelResult
 from liftline.analysis.ml.rows import row_checks
 from liftline.analysis.results import Check, Status
 from liftline.stats.ml.ranking import lift, roc_auc
-from liftline.warehouse.aggregates import Aggregates
+from liftline.warehouse.aggregates import Aggregates, Problem
 
 # What a check's trouble is called, and what to do about it, the likeliest root cause first.
 _TROUBLES = {
@@ -26,8 +28,8 @@ _TROUBLES = {
 }
 
 
-def analyse_models(aggregates: Aggregates) -> list[ModelResult]:
-    return [analyse_model(aggregates, definition) for definition in aggregates.definitions("ml_models").values()]
+def analyse_models(aggregates: Aggregates, problems: list[Problem] | None = None) -> list[ModelResult]:
+    return analyse_each("ml_models", aggregates.definitions("ml_models"), partial(analyse_model, aggregates), problems)
 
 
 def analyse_model(aggregates: Aggregates, definition: dict[str, Any]) -> ModelResult:

@@ -11,6 +11,7 @@ from liftline.analysis.ml.evidence import Evidence, dated
 from liftline.analysis.results import Check, Status
 
 ENOUGH_TO_MATCH = 10
+MOST_DAYS_NAMED = 14
 
 
 def row_checks(evidence: Evidence) -> Iterator[Check]:
@@ -18,6 +19,8 @@ def row_checks(evidence: Evidence) -> Iterator[Check]:
     yield from _unit_match(evidence)
     if evidence.definition["is_timed"]:
         yield _freshness(evidence)
+    if evidence.definition["top_share"] is not None:
+        yield _partial_scores(evidence)
 
 
 def _dropped_rows(evidence: Evidence) -> Check:
@@ -67,6 +70,21 @@ def _freshness(evidence: Evidence) -> Check:
     return _check(
         evidence, "freshness", "warn" if late else "pass", " ".join(late) or "The scores and outcomes are up to date."
     )
+
+
+def _partial_scores(evidence: Evidence) -> Check:
+    waiting = sorted(evidence.rows("waiting_lists"), key=lambda row: row.day)
+    if not waiting:
+        return _check(evidence, "partial_scores", "pass", "No day's list is waiting for more scores.", 0)
+    latest, earlier = waiting[-1], len(waiting) - 1
+    message = (
+        f"The list for {wording.day(latest.day)} is not published: only {int(latest.scored_units):,} of the usual "
+        f"{int(latest.usual_units):,} units have a score. "
+        + (f"Lists are also waiting for {wording.counted(earlier, 'earlier day')}. " if earlier else "")
+        + "Load the rest and build again. If there are no more, add "
+        + f"`small_days: [{', '.join(row.day.isoformat() for row in waiting[-MOST_DAYS_NAMED:])}]` to the model."
+    )
+    return _check(evidence, "partial_scores", "warn", message, len(waiting))
 
 
 def _of_input(evidence: Evidence, table: str, name: str) -> list[Any]:

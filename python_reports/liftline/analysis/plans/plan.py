@@ -7,21 +7,23 @@ from datetime import date, timedelta
 from itertools import accumulate, count
 
 from liftline import wording
+from liftline.analysis.isolation import analyse_each
 from liftline.analysis.plans.checks import run_checks
 from liftline.analysis.plans.rehearsal import Rehearsal, is_binding
 from liftline.analysis.plans.results import Arrival, Launch, MetricPlan, PlanResult
 from liftline.analysis.plans.sizing import plan_metric, size_metric
 from liftline.stats import planning
-from liftline.warehouse.aggregates import Aggregates
+from liftline.warehouse.aggregates import Aggregates, Problem
 
 FEWEST_WEEKS = 8
 MOST_WEEKS_LISTED = 12
 WEEKS_IF_NEVER = 24
 
 
-def analyse_plans(aggregates: Aggregates) -> list[PlanResult]:
+def analyse_plans(aggregates: Aggregates, problems: list[Problem] | None = None) -> list[PlanResult]:
     definitions = aggregates.definitions("experiments")
-    return [_analyse(Rehearsal(each, aggregates), definitions) for each in definitions.values() if "plan" in each]
+    plans = {name: definition for name, definition in definitions.items() if "plan" in definition}
+    return analyse_each("plans", plans, lambda plan: _analyse(Rehearsal(plan, aggregates), definitions), problems)
 
 
 def _analyse(rehearsal: Rehearsal, names_in_use: Collection[str]) -> PlanResult:
