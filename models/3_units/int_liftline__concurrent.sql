@@ -1,4 +1,5 @@
-{% do liftline.refresh() %}
+{% set experiments = liftline.refresh().experiments.values() %}
+{% set being_archived = experiments | selectattr('archived') | map(attribute='name') | list %}
 
 with spans as (
     select
@@ -28,6 +29,11 @@ pairs as (
         own.experiment <> other.experiment
         and own.first_entry_day <= other.series_through
         and other.first_entry_day <= own.series_through
+        -- Live experiments are not compared with an archive, not even in the build that makes it.
+        and (
+            {{ liftline.is_in('own.experiment', being_archived) }}
+            or not {{ liftline.is_in('other.experiment', being_archived) }}
+        )
 ),
 
 crowded as (
