@@ -3,13 +3,13 @@
 
    archived    Frozen. No edit to its declaration has any effect.
    archiving   Marked `archived: true`, but it has to be built once more before it is frozen.
-   read_early  The same, and built once, but perhaps before dbt had rebuilt its models that day.
+   read_early  The same, and built once, but perhaps before dbt had rebuilt its models. `as_of` is that build's day.
    faulty      Not archived. Its rows are kept in case it is archived before it can be built again. #}
 {% macro kept_experiments(entries) %}
     {% set kept = {} %}
     {% for entry in entries.values() if 'archive' in entry %}
         {# Format 2 lists only frozen archives, by name alone. #}
-        {% do kept.update({entry.archive: {'status': entry.get('status', 'archived'), 'is_whole': entry.get('is_whole', true)}}) %}
+        {% do kept.update({entry.archive: dict({'status': 'archived', 'is_whole': true}, **liftline.without(entry, ['archive']))}) %}
     {% endfor %}
     {% do return(kept) %}
 {% endmacro %}
@@ -36,7 +36,7 @@
 {% macro finish_archiving() %}
     {% set kept = liftline.kept_experiments(liftline.ledger_entries()) %}
     {% for name, entry in liftline.cache().definitions.settings.kept.items() if 'becomes' in entry and name in kept %}
-        {% do kept.update({name: {'status': entry.becomes, 'is_whole': true}}) %}
+        {% do kept.update({name: dict(entry.becomes, is_whole=true)}) %}
     {% endfor %}
     {% do liftline.record_kept(kept) %}
 {% endmacro %}
@@ -48,7 +48,7 @@
     {% for name in recorded if name not in kept %}{% do liftline.erase_from_ledger(liftline.ledger_key(name)) %}{% endfor %}
     {% for name, entry in kept.items() if recorded.get(name) != liftline.without(entry, ['becomes']) %}
         {% do liftline.erase_from_ledger(liftline.ledger_key(name)) %}
-        {% do liftline.write_entry(liftline.ledger_key(name), {'archive': name, 'status': entry.status, 'is_whole': entry.is_whole}) %}
+        {% do liftline.write_entry(liftline.ledger_key(name), dict(liftline.without(entry, ['becomes']), archive=name)) %}
     {% endfor %}
 {% endmacro %}
 

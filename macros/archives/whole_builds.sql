@@ -8,7 +8,7 @@
     {%- endfor -%}
     select experiment, {{ liftline.sum_hashes('row_hash') }} as stored_checksum
     from (
-        select experiment, {{ liftline.row_hash(['definition']) }} as row_hash
+        select experiment, {{ liftline.row_hash(['totals_hash']) }} as row_hash
         from {{ definitions }}
         union all
         select experiment, {{ liftline.row_hash(['input', 'part', 'read_through', 'least(complete_through, read_through)']) }} as row_hash
@@ -36,7 +36,8 @@
 
 {% macro stored_whole_experiments() %}
     {% if 'liftline__build' in liftline.current_models(liftline.ledger_entries()) %}
-        {% do return(liftline.previous_definitions().experiments | list) %}
+        {% set built = liftline.previous_definitions() %}
+        {% do return(built.experiments | reject('in', built.settings.archives) | list) %}
     {% endif %}
 
     {% set tables = [] %}

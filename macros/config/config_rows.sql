@@ -4,14 +4,15 @@
     {% set rows = [] %}
     {% for kind, items in definitions.items() if kind != 'problems' %}
         {% for name, item in items.items() %}
-            {% do rows.append([kind, name, name if kind == 'experiments' else '-', rows | length, tojson(item)]) %}
+            {% set experiment, totals_hash = (name, item.hash) if kind == 'experiments' else ('-', none) %}
+            {% do rows.append([kind, name, experiment, rows | length, tojson(item), totals_hash]) %}
         {% endfor %}
     {% endfor %}
     {% for problem in definitions.problems %}
-        {% do rows.append(['problems', problem.subject, '-', rows | length, problem.message]) %}
+        {% do rows.append(['problems', problem.subject, '-', rows | length, problem.message, none]) %}
     {% endfor %}
     {% do return(liftline.literal_rows(
-        {'kind': 'text', 'name': 'text', 'experiment': 'text', 'ordinal': 'integer', 'definition': 'text'}, rows
+        {'kind': 'text', 'name': 'text', 'experiment': 'text', 'ordinal': 'integer', 'definition': 'text', 'totals_hash': 'text'}, rows
     )) %}
 {% endmacro %}
 

@@ -28,7 +28,9 @@
         {% if liftline.note_problems(problems, none, errors) %}{% do sound.metrics.update({name: metric}) %}{% endif %}
     {% endfor %}
 
-    {% set project = {'declared': declared, 'sound': sound, 'shapes': shapes, 'timezone': settings.timezone} %}
+    {% set timezone = settings.timezone or 'UTC' %}
+    {% set today = modules.datetime.datetime.now(modules.pytz.timezone(timezone)).date().isoformat() %}
+    {% set project = {'declared': declared, 'sound': sound, 'shapes': shapes, 'timezone': timezone, 'as_of': settings.as_of or today} %}
     {% set kept = liftline.kept_experiments(liftline.ledger_entries()) %}
     {% set experiments, inputs = {}, {} %}
     {% for name, own in declared.experiments.items() %}
@@ -46,11 +48,10 @@
     {% if can_run %}{% do liftline.load_plans(declared, sound, shapes, settings, kept, experiments, inputs, problems) %}{% endif %}
     {% do liftline.check_allocations(declared, shapes, problems) %}
 
-    {% set timezone = settings.timezone or 'UTC' %}
     {% set id_kinds = inputs.values() | map(attribute='unit') | map(attribute='kind') | unique | list %}
     {% do settings.update({
         'timezone': timezone,
-        'today': modules.datetime.datetime.now(modules.pytz.timezone(timezone)).date().isoformat(),
+        'today': today,
         'id_kind': 'integer' if id_kinds == ['integer'] else 'text',
         'run': invocation_id,
         'reads_all_rows': liftline.reads_all_rows(),
@@ -62,7 +63,7 @@
 
 
 {# One declaration as the resolved `experiment` and its `inputs`, or none with its faults in `errors`.
-   `project` holds what is `declared`, the `sound` facts and metrics, the `shapes` of options and the `timezone`. #}
+   `project` holds what is `declared`, the `sound` facts and metrics, the `shapes` of options, `timezone` and `as_of`. #}
 {% macro load_experiment(name, own, project, errors) %}
     {% set place, inputs = 'liftline__experiments.' ~ name, {} %}
     {% set merged = liftline.expand_allocation(place, own, project.declared.defaults, errors) %}

@@ -17,6 +17,7 @@
                 experiment.start or liftline.first_date(), liftline.shift_date(experiment.end, days_after_end) if experiment.end else never,
                 experiment.stopped or never, experiment.lookback_days, liftline.last_day_number(slots),
                 experiment.unit_type or '', experiment.slots | selectattr('cap') | list | length > 0, experiment.units_hash, experiment.hash,
+                experiment.get('as_of_limit', never),
             ] %}
             {% for part in parts %}{% do rows.append([experiment.name, name, part] + facts) %}{% endfor %}
         {% endfor %}
@@ -29,6 +30,7 @@
         'start_day': 'date', 'last_day': 'date',
         'stopped_day': 'date', 'lookback_days': 'integer', 'last_day_number': 'integer',
         'unit_type': 'text', 'is_capped': 'boolean', 'units_hash': 'text', 'totals_hash': 'text',
+        'as_of_limit': 'date',
     }, rows)) %}
 {% endmacro %}
 

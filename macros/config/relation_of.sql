@@ -8,7 +8,11 @@
     {% if execute and table not in liftline.live_tables() %}
         {% set node = liftline.node_of(table) %}
         {% if not node %}{% do return(none) %}{% endif %}
-        {% if kind != 'source' %}{% do return(liftline.relation_of_node(node)) %}{% endif %}
+        {% if kind != 'source' %}
+            {% set own = liftline.relation_of_node(node) %}
+            {% set is_here = node.unique_id in selected_resources or (load_relation(own) and not invocation_args_dict.get('favor_state')) %}
+            {% do return(liftline.relation_of_node(node.defer_relation) if node.get('defer_relation') and not is_here else own) %}
+        {% endif %}
     {% endif %}
     {% do return(source(owner, name) if kind == 'source' else ref(owner, name)) %}
 {% endmacro %}

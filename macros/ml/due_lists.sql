@@ -32,12 +32,17 @@
     {% set recent = (published | dictsort | selectattr(0, 'lt', day) | list)[-7:] | map(attribute='1.units') | sort %}
     {% if not recent %}{% do return(0) %}{% endif %}
 
-    {% set same_weekday = [] %}
+    {% set listed, unlisted = [], [] %}
     {% for weeks in [-2, -1, 1, 2] %}
         {% set other_day = liftline.shift_date(day, 7 * weeks) %}
-        {% set size = published.get(other_day) or unpublished.get(other_day) %}
-        {% if size %}{% do same_weekday.append(size.units) %}{% endif %}
+        {% if other_day in published %}
+            {% do listed.append(published[other_day].units) %}
+        {% elif other_day in unpublished %}
+            {% do unlisted.append(unpublished[other_day].units) %}
+        {% endif %}
     {% endfor %}
+    {# One unpublished day proves nothing, since it may be partly loaded too. #}
+    {% set same_weekday = listed + unlisted if listed or unlisted | length > 1 else [] %}
     {% set median = recent[(recent | length - 1) // 2] %}
     {% do return([median, same_weekday | max | default(median)] | min) %}
 {% endmacro %}

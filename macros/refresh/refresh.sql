@@ -1,7 +1,7 @@
 {# Every model of the package starts with this. It gives the definitions. `meta` may hold:
 
    subject     the column that names whose rows these are, such as `experiment`
-   archives    true if the rows of archived experiments are kept, even by --full-refresh
+   archives    true if the rows of archived and faulty experiments are kept, even by --full-refresh
    stamps      [model, scope]: only rows whose stamps changed are replaced; without it, all are
    day         the date column that the stamps go by; without it, a subject is replaced whole
    appends     true for a record of what happened: rows are added, and none is ever deleted

@@ -78,7 +78,7 @@
     {% if not liftline.reads_all_rows() %}
         {# Real results are not replaced by empty ones: an experiment is archived as the last whole build left it. #}
         {% set holds_results = 'liftline__build' in entries or kept.values() | selectattr('is_whole') | list %}
-        {% do return({'skipped_as': 'UNCHANGED' if holds_results else none}) %}
+        {% do return({'skipped_as': 'UNCHANGED' if holds_results and not liftline.is_missing_but_read() else none}) %}
     {% elif liftline.builds_on_another_target() %}
         {% if kept and liftline.meta().get('archives') and liftline.is_deferred('int_liftline__definitions') %}
             {% do return({'skipped_as': 'WAITING', 'reason': "it holds archives, and its parents are another target's." ~ build_again}) %}
@@ -93,6 +93,14 @@
         {% endif %}
     {% endif %}
     {% do return({'skipped_as': none}) %}
+{% endmacro %}
+
+
+{# Whether the calling model has no table yet, as when it has just been enabled, though users or a data test read it. #}
+{% macro is_missing_but_read() %}
+    {% if load_relation(this) %}{% do return(false) %}{% endif %}
+    {% set tests = graph.nodes.values() | selectattr('attached_node', 'eq', model.unique_id) | list %}
+    {% do return(liftline.is_public(model.name) or tests | length > 0) %}
 {% endmacro %}
 
 

@@ -7,6 +7,10 @@
     {% for option, name in [('targeting', 'score_bands'), ('drivers', 'driver_levels'), ('drivers', 'driver_cells')] %}
         {% if liftline.is_declared(option) %}
             {% do queries.update({name: 'select * from ' ~ ref('int_liftline__' ~ name)}) %}
+        {% elif liftline.definitions().settings.archives %}
+            {# The model is disabled once an archive's declaration is lost, but its table still has the archive's rows. #}
+            {% set table = load_relation(this.incorporate(path={'identifier': 'int_liftline__' ~ name})) %}
+            {% if table %}{% do queries.update({name: 'select * from ' ~ table}) %}{% endif %}
         {% endif %}
     {% endfor %}
     {% do return(queries) %}

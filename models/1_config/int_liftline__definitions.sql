@@ -5,7 +5,7 @@
 {% do liftline.cache().update({'definitions': definitions}) %}
 
 {% set found = [definitions.experiments, definitions.ml_models, definitions.problems, definitions.settings.archives] %}
-{% if execute and not found | select | list %}
+{% if execute and not found | select | list and not liftline.declarations().get('experiments') %}
     {% do log('Liftline: nothing is declared, so its tables are empty. Start with liftline__experiments.', info=true) %}
 {% endif %}
 

@@ -12,17 +12,23 @@ fingerprints as (
     select * from {{ ref('int_liftline__fingerprints') }}
 ),
 
-bounded as (
+dated as (
     select
         declared.*,
-        lower(declared.declared_part) as part,
-        clock.as_of,
         clock.last_loaded_day,
-        clock.complete_through as loaded_through,
-        least({{ liftline.add_days('clock.as_of', -1) }}, declared.stopped_day) as known_through,
-        least({{ liftline.add_days('clock.as_of', -1) }}, declared.stopped_day, declared.last_day) as read_through
+        least(clock.as_of, declared.as_of_limit) as as_of,
+        least(clock.complete_through, {{ liftline.add_days('declared.as_of_limit', -1) }}) as loaded_through
     from declared
     inner join {{ ref('int_liftline__clock') }} as clock on declared.input = clock.input
+),
+
+bounded as (
+    select
+        *,
+        lower(declared_part) as part,
+        least({{ liftline.add_days('as_of', -1) }}, stopped_day) as known_through,
+        least({{ liftline.add_days('as_of', -1) }}, stopped_day, last_day) as read_through
+    from dated
 ),
 
 days_read as (

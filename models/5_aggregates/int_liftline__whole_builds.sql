@@ -12,13 +12,12 @@ with checksums as (
     ) }}
 ),
 
--- Rows from before these days have no part in the results, and may expire.
+-- A fact's rows from before the pre-period may expire, unless a `change` takes its baseline from them.
 inputs as (
     select
         *,
         case
-            when is_timed and kind = 'fact' then read_from
-            when is_timed and kind = 'assignments' then start_day
+            when is_timed and kind = 'fact' and not has_baseline then read_from
             else {{ liftline.no_day() }}
         end as needed_from
     from {{ ref('int_liftline__reads') }}
@@ -30,6 +29,7 @@ select
     inputs.kind,
     inputs.input,
     inputs.table_name,
+    inputs.as_of,
     min(fingerprints.day) as first_day,
     inputs.read_through as last_day,
     cast(coalesce(sum(fingerprints.kept_rows), 0) as bigint) as row_count,
@@ -42,4 +42,6 @@ left join {{ ref('int_liftline__fingerprints') }} as fingerprints
         and inputs.part = fingerprints.part
         and fingerprints.day between inputs.needed_from and inputs.read_through
         and fingerprints.kept_rows > 0
-group by inputs.experiment, inputs.kind, inputs.input, inputs.table_name, inputs.read_through, checksums.stored_checksum
+group by
+    inputs.experiment, inputs.kind, inputs.input, inputs.table_name, inputs.as_of, inputs.read_through,
+    checksums.stored_checksum

@@ -132,6 +132,18 @@ def test_an_edit_that_can_no_longer_be_applied_is_refused(new_shop):
 
 
 @SLOW
+def test_a_new_label_in_a_build_that_stopped_early_costs_no_results(new_shop):
+    shop = new_shop(test=experiment())
+    shop.dbt()
+    before = shop.results()
+    shop.declared["experiments"]["test"] |= {"label": "Edited", "archived": True}
+    shop.dbt("build", *EARLY)
+    shop.expire("2026-03-05")
+    shop.dbt()
+    shop.results().assert_same(before, "test")
+
+
+@SLOW
 def test_rows_that_an_experiment_never_read_may_expire(new_shop):
     shop = new_shop(test=experiment(lookback_days=3), live=experiment(lookback_days=3, stopped="2026-03-09"))
     shop.dbt()
@@ -141,26 +153,77 @@ def test_rows_that_an_experiment_never_read_may_expire(new_shop):
     assert_same_numbers(shop.results(), "test", "live")
 
 
-@SLOW
-def test_models_that_dbt_builds_after_liftline_are_read_again_before_freezing(new_shop):
+def with_models_built_last(new_shop):
+    """A built shop. Once its experiment is archived, this chain has dbt rebuild the inputs after Liftline."""
     shop = new_shop(test=experiment())
-    shop.dbt()
-
-    # Nothing orders Liftline after `visits` now, and this chain has dbt build it last.
     shop.consumer.write("models/step_0.sql", "select 1 as x")
     for number in range(1, 8):
         shop.consumer.write(f"models/step_{number}.sql", f"select * from {{{{ ref('step_{number - 1}') }}}}")
-    shop.write_model("visits", "* /* {{ ref('step_7') }} */")
+    for table in ["visits", "orders"]:
+        shop.write_model(table, "* /* {{ ref('step_7') }} */")
+    shop.dbt()
+    return shop
+
+
+@SLOW
+def test_an_archive_takes_no_day_from_models_that_dbt_builds_after_liftline(new_shop):
+    shop = with_models_built_last(new_shop)
+    before = shop.results()
+    shop.declared["experiments"]["test"] |= {"label": "Edited", "archived": True}
+    for _ in range(2):
+        shop.next_day()
+        shop.dbt("build", "--threads", "1")
+        shop.results().assert_same(before, "test")
+
+
+@SLOW
+@pytest.mark.parametrize("selection", [[], ["--select", "+package:liftline"]])
+def test_an_experiment_that_stopped_yesterday_is_frozen_only_with_its_last_day(new_shop, selection):
+    shop = with_models_built_last(new_shop)
+    before = shop.results()
     shop.next_day()
     shop.declared["experiments"]["test"] |= {"stopped": "2026-03-14", "archived": True}
-    for _ in range(2):
-        shop.dbt("build", "--threads", "1")
-    archived = shop.results()
-    assert archived.of("test")["daily"][-1]["variant_units"] == 14 * 20
+    shop.dbt("build", "--threads", "1", *selection)
+    assert shop.results().of("test")["daily"] == before.of("test")["daily"]
 
-    shop.warehouse.execute("update raw.orders set amount = 1")
+    shop.next_day()
+    if selection:
+        with pytest.raises(DbtError, match="liftline__declarations_are_sound"):
+            shop.dbt("build", *selection)
+        assert all("has no rows as late as `stopped`" in message for message in shop.problems())
+        shop.dbt("run", "--select", "visits", "orders")
+    shop.dbt("build", "--threads", "1", *selection)
+
+    shop.declared["experiments"]["live"] = experiment(stopped="2026-03-14")
     shop.dbt()
-    shop.results().assert_same(archived, "test")
+    assert_same_numbers(shop.results(), "test", "live")
+
+
+@SLOW
+def test_a_baseline_of_any_age_counts_among_an_archives_rows(new_shop):
+    shop = new_shop(test=experiment(primary=["held"], lookback_days=0))
+    shop.declared["metrics"]["held"] = {"type": "change", "fact": "orders", "value": "amount", "window_days": 3}
+    shop.dbt()
+    before = shop.results()
+    shop.declared["experiments"]["test"]["archived"] = True
+    shop.dbt()
+
+    shop.expire("2026-02-25")
+    del shop.declared["experiments"]["test"]["archived"]
+    assert "its archive is kept and not rebuilt" in build_with_faults(shop)[0]
+    shop.results().assert_same(before, "test")
+
+
+@SLOW
+def test_an_archive_keeps_its_drivers_when_its_declaration_is_lost(new_shop):
+    shop = new_shop(test=experiment(drivers=["country"]))
+    shop.dbt()
+    before = shop.results()
+    assert before.of("test")["driver_levels"]
+    for experiments in [{"test": {"archived": True}}, {"other": experiment()}]:
+        shop.declared["experiments"] = experiments
+        shop.dbt()
+    shop.results().assert_same(before, "test")
 
 
 @pytest.mark.parametrize("engine", BOTH)
@@ -223,9 +286,8 @@ def test_an_archive_needs_none_of_its_models_metrics_or_facts(new_shop):
 @pytest.mark.parametrize("engine", BOTH)
 def test_a_row_that_fails_a_cast_is_named_and_costs_no_experiment_its_results(new_shop, engine):
     cast = "cast(case when amount < 0 then 'x' else '1' end as integer)"
-    shop = new_shop(
-        engine, archived=experiment(primary=["cast"]), mended=experiment(primary=["cast"]), other=experiment()
-    )
+    casting = {name: experiment(primary=["cast"]) for name in ["archived", "archived_once_mended", "mended"]}
+    shop = new_shop(engine, other=experiment(), **casting)
     shop.declared["experiments"]["other"]["secondary"] = ["guarded"]
     shop.declared["facts"]["orders"]["loaded_at"] = "day"
     shop.declared["metrics"] |= {
@@ -238,23 +300,29 @@ def test_a_row_that_fails_a_cast_is_named_and_costs_no_experiment_its_results(ne
     shop.warehouse.execute("insert into raw.orders values (1, date '2026-03-13', -1)")
     for _ in range(2):
         messages = build_with_faults(shop)
-        assert len(messages) == 2
+        assert len(messages) == 3
         assert all(
             each.startswith(f"liftline__metrics.cast.value: `{cast}` fails on a row of `orders`") for each in messages
         )
         assert shop.results().experiments() == set(shop.table("liftline__group_stats")["experiment"]) == {"other"}
 
     shop.declared["experiments"]["archived"] = {"archived": True}
+    assert len(build_with_faults(shop)) == 2
+
+    shop.declared["experiments"]["archived_once_mended"]["archived"] = True
     shop.warehouse.execute("update raw.orders set amount = 1 where amount < 0")
     shop.move_to(date(2026, 3, 16))
     shop.dbt()
     shop.results().assert_same(before, "archived")
+    assert_same_numbers(shop.results(), "archived_once_mended", "mended")
     shop.assert_equals_a_rebuild()
 
 
 @SLOW
 def test_ci_does_not_analyse_an_archive_from_rows_that_have_expired(new_shop):
-    shop = new_shop(expired=experiment(), recent=experiment(start="2026-03-10", lookback_days=0), live=experiment())
+    recent = experiment(lookback_days=0)
+    recent["assignments"]["where"] = "day >= date '2026-03-10'"
+    shop = new_shop(expired=experiment(), recent=recent, live=experiment())
     shop.dbt()
     shop.keep_state()
     shop.expire("2026-03-05")

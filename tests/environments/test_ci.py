@@ -67,6 +67,7 @@ def shop(production):
 
 
 def test_slim_ci_builds_the_pull_requests_own_numbers(shop):
+    shop.dbt("build", "--empty", target="ci")
     shop.write_model("orders", PULL_REQUEST)
     run_commands(shop, "Slim CI")
     shop.assert_equals_a_rebuild("ci")
@@ -184,6 +185,18 @@ def test_records_outlast_project_wide_settings(new_shop, engine):
     assert shop.records() == records
     shop.results().assert_same(results, "old")
     assert shop.results().check("running", "plan_changed")["status"] == "warn"
+
+
+@pytest.mark.slow
+def test_an_empty_build_passes_when_it_brings_the_first_model_and_drivers(new_shop):
+    shop = new_shop(targeting=True, running=experiment())
+    targeting = {section: shop.declared.pop(section) for section in ["ml_models", "allocations"]}
+    shop.dbt()
+    shop.declared |= targeting
+    shop.declared["experiments"]["running"] |= {"drivers": ["country"], "secondary": ["bought"]}
+    shop.dbt("build", "--empty")
+    shop.dbt()
+    shop.assert_equals_a_rebuild()
 
 
 @pytest.mark.slow

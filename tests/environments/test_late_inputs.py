@@ -40,13 +40,19 @@ def test_a_partly_loaded_day_waits_for_its_scores(new_shop, engine):
 @SLOW
 def test_quiet_weekends_are_published_and_a_partly_loaded_one_is_not(new_shop):
     shop = new_shop(targeting=True)
-    shop.move_to(date(2026, 3, 28))
+    shop.move_to(date(2026, 3, 21))
+    shop.warehouse.execute("delete from raw.scores where isodow(day) > 5 and user_id >= 50")
+    shop.dbt("run", "--select", "liftline__top_units")
+    assert {14, 15, 21}.isdisjoint(list_sizes(shop))  # two partly loaded Saturdays would look the same
+
+    shop.move_to(date(2026, 4, 4))
     shop.warehouse.execute("""
         delete from raw.scores where isodow(day) > 5 and user_id >= 50;
-        delete from raw.scores where day = date '2026-03-28' and user_id >= 5
+        delete from raw.scores where day = date '2026-04-04' and user_id >= 5
     """)
     shop.dbt("run", "--select", "liftline__top_units")
-    assert list_sizes(shop) == {day: 5 if day in (14, 15, 21, 22) else 20 for day in range(9, 28)}
+    weekends = [14, 15, 21, 22, 28, 29]
+    assert list_sizes(shop) == {day: 5 if day in weekends else 20 for day in [*range(9, 32), 1, 2, 3]}
 
 
 @SLOW

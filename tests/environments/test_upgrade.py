@@ -26,6 +26,11 @@ def release_in(folder):
         files.extractall(folder, filter="data")
 
 
+def upgrade(folder):
+    shutil.rmtree(folder)
+    copy_package(folder)
+
+
 def released_report(shop, package):
     command = [sys.executable, "-m", "liftline", "report", "--dbt", own_dbt()]
     environment = os.environ | {"PYTHONPATH": str(package / "python_reports")}
@@ -35,7 +40,9 @@ def released_report(shop, package):
 
 @pytest.mark.parametrize("engine", BOTH)
 def test_records_of_the_first_release_outlast_an_upgrade(new_shop, engine):
-    rich = experiment(end="2026-03-08", secondary=["capped", "basket"], segments=["country"], drivers=["country"])
+    rich = experiment(
+        start="2026-03-01", end="2026-03-08", secondary=["capped", "basket"], segments=["country"], drivers=["country"]
+    )
     rich["targeting"] = {"selected": "user_id % 4 < 2", "score": "user_id % 10"}
     shop = new_shop(engine, targeting=True, rich=rich, short=experiment(), later=experiment(), running=experiment())
     shop.declared["metrics"] |= {
@@ -54,9 +61,9 @@ def test_records_of_the_first_release_outlast_an_upgrade(new_shop, engine):
     assert released.of("rich")["driver_models"] and released.of("rich")["uplift_bands"]
     shop.warehouse.execute("create view raw.dashboard as select * from prod.liftline__unit_metrics")
 
+    shop.warehouse.execute("create table raw.backup as select * from raw.orders where day >= date '2026-03-01'")
     shop.expire("2026-03-12")
-    shutil.rmtree(package)
-    copy_package(package)
+    upgrade(package)
     with pytest.raises(InputError, match="Run `dbt build`"):
         shop.results()
 
@@ -70,7 +77,26 @@ def test_records_of_the_first_release_outlast_an_upgrade(new_shop, engine):
     assert len(shop.table("dashboard", "raw"))
     shop.assert_equals_a_rebuild()
 
+    # All comes back but the pre-period.
+    shop.warehouse.execute("""
+        delete from raw.orders; insert into raw.orders select * from raw.backup;
+        insert into raw.visits select * from raw.all_visits where day < date '2026-03-12'
+    """)
     del rich["archived"]
     with pytest.raises(DbtError, match="liftline__declarations_are_sound"):
         shop.dbt()
+    assert "`orders` has no rows from as early as" in shop.problems()[0]
     shop.results().assert_same(released, "rich")
+
+
+@pytest.mark.slow
+def test_an_edit_to_a_shrunk_declaration_is_not_lost_in_the_upgrade(new_shop):
+    shop = new_shop(test=experiment())
+    package = shop.directory / "dbt_packages/liftline"
+    release_in(package)
+    shop.dbt()
+    upgrade(package)
+    shop.declared["experiments"]["test"] = {"archived": True, "stopped": "2026-03-05"}
+    with pytest.raises(DbtError, match="liftline__declarations_are_sound"):
+        shop.dbt()
+    assert "it is not declared in full" in shop.problems()[0]
