@@ -1,6 +1,7 @@
 {# What this run of the calling model has to do:
 
    skipped_as     the status to print if the table is left as it is, with the `reason`
+   is_reusable    whether this target built the table in the present layout, and no full refresh is asked for
    starts_afresh  whether every row is redone, but for archives and records
    keeps_rows     whether the table holds rows that are not redone
    adds_rows      false if only the table itself is wanted

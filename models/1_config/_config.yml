@@ -8,5 +8,5 @@ models:
 
   - name: int_liftline__ledger
     description: >
-      What each table was built from. One row per model, per archived experiment, and per model, subject and stamped
-      day. No build replaces it.
+      What each table was built from. One row per model, per archived or faulty experiment, and per model, subject and
+      stamped day. No build replaces it.
