@@ -1,10 +1,7 @@
 {# Whether an expression raises an error on some row, as a cast can. Left to the build, that error would stop every
    experiment and name none. Only the rows that meet the resolved conditions `only_if` are tried. #}
 {% macro fails_on_a_row(place, table, sql, only_if) %}
-    {# Each try is a scan, which a plain comparison is not worth. #}
-    {% set code = liftline.without_quoted_text(sql) %}
-    {% set calls = modules.re.findall('(\\w+)\\s*\\(', code) | reject('in', ['in', 'and', 'or', 'not']) | list %}
-    {% if not calls and not modules.re.search('::|[*/%]', code) %}{% do return(false) %}{% endif %}
+    {% if not liftline.may_fail(table, sql) %}{% do return(false) %}{% endif %}
 
     {% set value = liftline.filtered({'filters': only_if | select | list}, sql) %}
     {% set known = liftline.cache().setdefault('row_failures', {}) %}
@@ -13,6 +10,16 @@
         {% do known.update({(table, value): liftline.raises_error(value, rows, place)}) %}
     {% endif %}
     {% do return(known[(table, value)]) %}
+{% endmacro %}
+
+
+{# Each try is a scan, which a plain comparison is not worth, unless it may make the warehouse cast text to a number. #}
+{% macro may_fail(table, sql) %}
+    {% set code, columns = liftline.without_quoted_text(sql), liftline.columns_of(table) %}
+    {% set calls = modules.re.findall('(\\w+)\\s*\\(', code) | reject('in', ['in', 'and', 'or', 'not']) | list %}
+    {% set compared_with_numbers = modules.re.findall('(\\w+)\\s*(?:=|!=|<>|(?:not\\s+)?in\\s*\\()\\s*-?[0-9]', code) %}
+    {% set text_columns = columns.items() | selectattr(0, 'in', compared_with_numbers) | selectattr('1.kind', 'eq', 'text') | list %}
+    {% do return(true if calls or text_columns or modules.re.search('::|[*/%]', code) else false) %}
 {% endmacro %}
 
 

@@ -76,3 +76,13 @@ def test_liftline_depends_on_every_model_that_something_live_reads_and_on_no_oth
         "ls", "--select", "+liftline__problems,package:shop", "--resource-type=model", "--output=json", "-q"
     )
     assert {json.loads(line)["name"] for line in listed.splitlines()} == needed
+
+
+@pytest.mark.slow
+def test_text_that_is_compared_with_a_number_names_its_declaration(new_shop):
+    shop = new_shop(sound=experiment(), faulty=experiment())
+    shop.declared["experiments"]["faulty"]["assignments"]["where"] = "country = 44"
+    shop.dbt("run")
+    (message,) = shop.problems()
+    assert message.startswith("liftline__experiments.faulty.assignments.where: `country = 44` fails on a row")
+    assert shop.results().experiments() == {"sound"}

@@ -61,6 +61,12 @@ def test_archives_and_plan_history_outlive_their_sources(new_consumer, engine):
 
     scenario.declarations = original.declarations
     scenario.declarations["experiments"]["checkout"] |= {"start": "2025-03-10", "segments": []}
+    with pytest.raises(DbtError, match="liftline__declarations_are_sound"):
+        build()  # half of the rows behind the archives have gone
+    assert_frozen()
+
+    for name in ARCHIVED:
+        consumer.dbt("run-operation", "liftline.delete_archive", "--args", f"{{name: {name}}}")
     build()
     fresh = new_consumer(engine)
     scenario.install(fresh)

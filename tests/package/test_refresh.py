@@ -169,9 +169,9 @@ def test_only_what_changed_is_redone(start):
 def test_a_failed_build_is_refused_by_the_report_and_mended(start):
     history, consumer, check = start("duckdb", 9)
     advance(history, consumer, 0)
-    history.declared["metrics"]["taps"]["where"] = "cast('x' || user_id as integer) > 0"
+    history.declared["metrics"]["taps"]["where"] = "user_id + 9223372036854775807 > user_id"  # a sum is not tried first
     history.scenario.install(consumer)
-    with pytest.raises(DbtError, match="Conversion Error"):
+    with pytest.raises(DbtError, match="Overflow"):
         consumer.dbt("build")
     with pytest.raises(InputError, match="did not finish"):
         consumer.aggregates()
