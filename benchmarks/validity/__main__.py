@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 
 from benchmarks.validity import efficiency, error_rates, public_data
+from benchmarks.validity import verdicts as whole_verdicts
 from benchmarks.validity.populations import (
     BASKET,
     HEAVY_TAILED,
@@ -87,6 +88,22 @@ def daily() -> None:
     table("Coverage where the test stops, 1,000 runs", ("Data", "Split", *DESIGNS), coverage())
 
 
+def verdicts() -> None:
+    def rows(design: str) -> Iterator[Row]:
+        for (split, share), orders in product(whole_verdicts.SHARES.items(), (1, 10, 100)):
+            one = whole_verdicts.false_verdicts(design, share, orders, guardrails=1, runs=1000)
+            ten = whole_verdicts.false_verdicts(design, share, orders, guardrails=10, runs=400)
+            yield split, orders, one.harm, ten.harm, ten.harm_with_stop, one.ship, one.ship_with_stop
+
+    harm = ("Harm, 1 guardrail", "Harm, 10 guardrails", "The same, with a chosen stop")
+    header = ("Split", "Orders a day", *harm, "Ship", "Ship, with a chosen stop")
+    days = (2, 3, 4, 5)
+    paused = [whole_verdicts.halved_revenue_paused(day, 1000) for day in days]
+    table("Halved revenue paused, 1,000 runs", [f"By day {day}" for day in days], [paused])
+    for design in whole_verdicts.DESIGNS:
+        table(f"A harmless variant, {design}: 1,000 runs, and 400 with 10 guardrails", header, rows(design))
+
+
 def invalid() -> None:
     rows = (
         (f"{units:,}", *(error_rates.ever_invalid(units, share, 2000) for share in SPLITS.values()))
@@ -136,7 +153,7 @@ def asos() -> None:
 
 
 if __name__ == "__main__":
-    sections = {run.__name__: run for run in (fixed, requested, daily, invalid, units, covariates, asos)}
+    sections = {run.__name__: run for run in (fixed, requested, daily, verdicts, invalid, units, covariates, asos)}
     if set(sys.argv[1:]) - set(sections):
         sys.exit(f"The sections are: {', '.join(sections)}")
     for section in sys.argv[1:] or sections:

@@ -37,11 +37,12 @@
 {% endmacro %}
 
 
-{# An experiment with no segments has the one segment 0, which holds everyone. #}
+{# The strata follow the listed segments. An experiment with neither has the one segment 0, which holds everyone. #}
 {% macro segment_rows(experiments, with_overall=false) %}
     {% set rows = [] %}
     {% for experiment in experiments %}
-        {% for number in range(0 if with_overall or not experiment.segments else 1, experiment.segments | length + 1) %}
+        {% set segments = experiment.segments | length + (1 if experiment.get('stratify') else 0) %}
+        {% for number in range(0 if with_overall or not segments else 1, segments + 1) %}
             {% do rows.append([experiment.name, number]) %}
         {% endfor %}
     {% endfor %}
@@ -97,6 +98,10 @@
     {% for experiment in experiments %}
         {% set terms = {'metrics': []} %}
         {% for key in ['alpha', 'correction', 'correction_over', 'design', 'end', 'planned_units', 'min_days', 'cuped'] %}
+            {% do terms.update({key: experiment[key]}) %}
+        {% endfor %}
+        {# These are left out unless they are set, so that plans that were stored without them still match. #}
+        {% for key in ['stopped', 'stratify', 'design_is_stated'] if experiment.get(key) %}
             {% do terms.update({key: experiment[key]}) %}
         {% endfor %}
         {% for metric in experiment.metrics if metric.role != 'secondary' or experiment.correction_over == 'all' %}

@@ -77,6 +77,7 @@
             'novelty': text,
             'overlap': text,
             'plan_changed': text,
+            'early_harm': text,
         },
         'targeting': {
             'selected': needed_sql,
@@ -101,6 +102,7 @@
             'secondary': entries,
             'guardrails': entries,
             'segments': {'type': 'columns', 'default': [], 'most': 10},
+            'stratify': {'type': 'columns', 'default': [], 'most': 3},
             'window_days': window,
             'lookback_days': {'type': 'integer', 'least': 0, 'most': 3650, 'default': 28},
             'alpha': {'type': 'number', 'above': 0, 'below': 0.5, 'default': 0.05},

@@ -8,6 +8,7 @@
         'name': name,
         'is_timed': is_timed,
         'design': experiment.design or ('fixed' if experiment.end else 'sequential'),
+        'design_is_stated': experiment.design is not none,
         'experiment_key': name if experiment.assignments.experiment else '',
         'accept': dict(experiment.accept.items() | selectattr(1)),
         'metrics': [],
@@ -20,6 +21,7 @@
             {% do liftline.resolve_metric(place, experiment, role, entry, sound, inputs, errors) %}
         {% endfor %}
     {% endfor %}
+    {% do liftline.refuse_untestable_guardrails(place, experiment, errors) %}
     {% if errors %}{% do return(none) %}{% endif %}
     {% do liftline.choose_covariates(experiment) %}
     {% do liftline.choose_quarters(experiment) %}
@@ -41,6 +43,16 @@
 {% endmacro %}
 
 
+{# No variant ships until each guardrail is tested, and ranks cannot be compared period by period. #}
+{% macro refuse_untestable_guardrails(place, experiment, errors) %}
+    {% set has_periods = experiment.ramps or 'sample_ratio_over_time' in experiment.accept %}
+    {% for metric in experiment.metrics if has_periods and metric.role == 'guardrail' and metric.test in ['quantile', 'mann_whitney'] %}
+        {% do errors.append(place ~ ': the guardrail `' ~ metric.name ~ '` can never be tested, because its test compares ranks and '
+            ~ 'the split changes over time; guard a mean or a share instead, and list this one under `secondary`') %}
+    {% endfor %}
+{% endmacro %}
+
+
 {# Resolves the assignments and the attributes. A detail comes from the attributes only if they alone have it. #}
 {% macro resolve_unit_inputs(place, experiment, details, inputs, errors) %}
     {% set tables = {} %}
@@ -50,15 +62,17 @@
     {% if errors %}{% do return(none) %}{% endif %}
 
     {% for name, detail in details.items() %}
-        {% set owners = [] %}
-        {% for table in tables.values() if detail.text | lower in liftline.columns_of(table['from']) %}
-            {% do owners.append(table) %}
-        {% endfor %}
-        {% set table = owners[0] if owners else tables.assignments %}
+        {% set table = liftline.table_with(detail.text, tables) %}
         {% set column = liftline.resolve_column(detail.place, table['from'], detail.text, detail.read_as, errors) %}
         {% if name == 'score' %}{% do liftline.refuse_unit_id(detail.place, table, column, errors) %}{% endif %}
         {% do table.details.update({name: column}) %}
     {% endfor %}
+    {% if experiment.stratify %}
+        {% set name = 'segment_' ~ (experiment.segments | length + 1) %}
+        {% set table = liftline.table_with(experiment.stratify[0], tables) %}
+        {% do table.details.update({name: liftline.resolve_strata(place ~ '.stratify', table, experiment.stratify, errors)}) %}
+        {% do details.update({name: {'read_as': 'text'}}) %}
+    {% endif %}
 
     {% for kind, table in tables.items() %}
         {% set key = kind ~ ':' ~ liftline.digest(table) %}
@@ -67,6 +81,25 @@
     {% endfor %}
     {% set read_as = details.values() | map(attribute='read_as') %}
     {% do experiment.update({'details': dict(zip(details, read_as))}) %}
+{% endmacro %}
+
+
+{% macro table_with(column, tables) %}
+    {% for table in tables.values() if column | lower in liftline.columns_of(table['from']) %}
+        {% do return(table) %}
+    {% endfor %}
+    {% do return(tables.assignments) %}
+{% endmacro %}
+
+
+{# The columns under `stratify`, joined into one. It is stored as one more segment, after those that are listed. #}
+{% macro resolve_strata(place, table, texts, errors) %}
+    {% set values = [] %}
+    {% for text in texts %}
+        {% set column = liftline.resolve_column(place, table['from'], text, 'text', errors) %}
+        {% if column %}{% do values.append('coalesce(' ~ liftline.read_column(column) ~ ", '')") %}{% endif %}
+    {% endfor %}
+    {% do return({'sql': '(' ~ values | join(" || '|' || ") ~ ')', 'kind': 'text', 'read_as': 'text'}) %}
 {% endmacro %}
 
 

@@ -46,5 +46,5 @@
 
 
 {% macro segment_columns() %}
-    {% do return(('segment_' ~ range(1, 11) | join(' segment_')).split()) %}
+    {% do return(('segment_' ~ range(1, 12) | join(' segment_')).split()) %}
 {% endmacro %}

@@ -28,6 +28,8 @@ windows as (
         min(
             case
                 when not parts.is_timed or parts.until_day <= fact_reads.complete_through then {{ liftline.never() }}
+                -- A stop closes every window that was still open.
+                when fact_reads.stopped_day <= fact_reads.complete_through then {{ liftline.never() }}
                 when parts.until_day is not null then {{ liftline.no_day() }}
                 else {{ liftline.add_days('fact_reads.complete_through', '-parts.last_day_number') }}
             end

@@ -5,14 +5,14 @@ with metrics as (
     select * from {{ ref('int_liftline__metrics') }}
 )
 
--- A cohort joins the mature units on the day that its window closes.
+-- A cohort joins the mature units on the day that its window closes, or that a stop cuts it short.
 select
     metrics.experiment,
     metrics.metric,
     moments.variant,
     'mature' as basis,
     0 as stratum,
-    {{ liftline.closing_day('moments.entry_day', 'metrics') }} as day,
+    least({{ liftline.closing_day('moments.entry_day', 'metrics') }}, metrics.series_through) as day,
     moments.units as entrants,
     moments.units as weight,
     {{ liftline.pick('metrics.numerator_slot', 'moments.mean_value_#', layout.slots) }} as mean,

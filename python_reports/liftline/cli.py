@@ -75,7 +75,7 @@ def _add_report_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fail-on",
         choices=["invalid", "do_not_ship", "warn"],
-        help="exit with 3 on this, or on any listed before it",
+        help="exit with 3 on this, or on any listed before it; do_not_ship includes pause",
     )
 
 

@@ -49,13 +49,13 @@ def make_report(
 
 
 def reaches(study: Study, level: str) -> bool:
-    """Each level of `--fail-on` takes in those before it: invalid, do_not_ship, warn."""
+    """Each level of `--fail-on` takes in those before it: invalid, do_not_ship (or pause), warn."""
     live = [result for result in study.experiments if not result.experiment.archived]
     archived = {result.experiment.name for result in study.experiments if result.experiment.archived}
     verdicts = {decision.verdict for result in live for decision in result.decisions}
     if study.problems or "invalid" in verdicts:
         return True
-    if level != "invalid" and "do_not_ship" in verdicts:
+    if level != "invalid" and verdicts & {"do_not_ship", "pause"}:
         return True
     open_checks = (check for check in study.checks if check.subject not in archived and not check.accepted)
     return level == "warn" and any(check.status != "pass" for check in open_checks)

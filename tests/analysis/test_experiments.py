@@ -9,12 +9,12 @@ from statsmodels.stats.proportion import proportions_ztest
 
 VERDICTS = {
     "ship": "win plain lower_wins no_worse sequential_win stopped_win grouped_win sprt_win ranks accepted "
-    "median_safe sprt_steady",
-    "do_not_ship": "loss harm early_harm failing failing_often slipping median_harm",
-    "no_detectable_effect": "flat one_sided stopped_flat grouped_flat sprt_flat ramped by_day "
-    "stopped_soon barely quiet",
-    "review": "disagree unproven cut_short",
-    "keep_running": "interim too_soon filling ranks_early nobody torn sprt_margin one_unit",
+    "median_safe median_within sprt_steady slipping unguarded stopped_soon cut_short ranks_stopped",
+    "do_not_ship": "loss harm failing failing_often median_harm one_sided",
+    "pause": "early_harm torn",
+    "no_detectable_effect": "flat stopped_flat grouped_flat sprt_flat ramped by_day quiet",
+    "review": "disagree unproven barely stopped_at_once",
+    "keep_running": "interim too_soon filling ranks_early nobody sprt_margin one_unit",
     "invalid": "lopsided no_b mixed strangers shifted",
 }
 
@@ -53,12 +53,13 @@ def test_planted_fault_is_found(results, name, check, status):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("unguarded", "Guardrail: failed cannot be tested, because the metric does not vary"),
-        ("stopped_soon", "but the test was stopped before 7 days of entrants were mature"),
-        ("stopped_at_once", "the test was stopped before any unit's window closed"),
-        ("ranks_stopped", "Sales tends to be higher, but its test decides only in a fixed design"),
+        ("unguarded", "Guardrail: failed is 0% for every unit of both variants"),
+        ("slipping", "Guardrail to look at: uptime is"),
+        ("stopped_soon", "units count for up to 4 days after entry"),
+        ("stopped_at_once", "but the test ran for under 7 days"),
+        ("ranks_stopped", "Sales tends to be higher"),
         ("barely", "not significant once corrected for 2 tests"),
-        ("torn", "The primaries disagree"),
+        ("torn", "Against that, Sales is"),
     ],
 )
 def test_the_explanation_claims_no_more_than_the_numbers(results, name, words):
@@ -163,16 +164,38 @@ def test_periods_are_compared_one_by_one(results, name):
     assert last["ci_low"] < 0 < last["ci_high"]
 
 
-def test_a_stopped_sequential_test_keeps_its_own_p_value(results):
+def test_a_stop_counts_everyone_and_allows_for_daily_reading(results, planted):
+    control, variant = arms(planted, "stopped_win")
     found = results.comparison("stopped_win", "sales")
-    fixed = 2 * stats.norm.sf(found["difference"] / found["std_error"])
-    assert "sequential" in found["method"] and found["p_value"] > 10 * fixed
+    assert found["raw_p_value"] == approx(stats.ttest_ind(variant, control, equal_var=False).pvalue, rel=1e-6)
+    assert found["p_value"] > 50 * 2 * stats.norm.sf(found["difference"] / found["std_error"])
 
 
 def test_harm_is_seen_before_any_window_closes(results):
     found = results.comparison("early_harm", "uptime")
     assert (found["control_units"], found["harm"]) == (0, "provisional")
-    assert "provisional" in results.decision("early_harm")["headline"]
+    assert results.check("early_harm", "early_harm")["status"] == "fail"
+    assert "up to 2 days after entry" in results.decision("early_harm")["headline"]
+
+
+def test_a_guardrail_that_can_never_be_tested_is_a_faulty_declaration(results):
+    assert "the guardrail `median_uptime` can never be tested" in results.one("problems")["message"]
+
+
+def test_a_segment_never_moves_the_headline(results, planted):
+    control, variant = arms(planted, "tiers")
+    found = results.comparison("tiers", "sales")
+    assert found["p_value"] == approx(stats.ttest_ind(variant, control, equal_var=False).pvalue, rel=1e-6)
+
+
+def test_stratify_agrees_with_a_regression_on_every_column(results, planted):
+    frame = planted["strata"][0].assign(treated=lambda rows: (rows.variant == "b") * 1.0)
+    fit = smf.ols("sales ~ treated + region * C(sold_after)", frame).fit(cov_type="HC2")
+    found = results.comparison("strata", "sales")
+    assert found["difference"] == approx(fit.params["treated"], abs=0.05 * fit.bse["treated"])
+    assert found["std_error"] == approx(fit.bse["treated"], rel=0.02)
+    assert found["variance_removed"] > 0.5
+    assert {own["segment"] for own in results.all("comparisons", experiment="strata")} == {None, "region"}
 
 
 @pytest.mark.parametrize(

@@ -84,10 +84,11 @@ def test_nothing_is_won_before_min_days(design):
 
 
 @pytest.mark.parametrize("design", DESIGNS[1:], ids=repr)
-def test_too_few_units_or_events_give_no_sequential_test(design):
+def test_too_few_units_give_no_sequential_test_and_few_events_an_exact_one(design):
     rare = stats.estimate(Moments.of_conversions(9000, 1), Moments.of_conversions(1000, 6), "conversion")
-    for reading in read(design, [*series([0, 9], [0, 10]), Look(rare, 10_000, 9)]):
-        assert reading.p_value is None and reading.reason and not reading.decides
+    *untested, exact = read(design, [*series([0, 9], [0, 10]), Look(rare, 10_000, 9)])
+    assert all(reading.p_value is None and reading.reason and not reading.decides for reading in untested)
+    assert exact.p_value and exact.effect.method == "exact"
 
 
 def test_a_boundary_crossed_only_earlier_is_not_significant_today():

@@ -77,6 +77,7 @@ class Experiment:
     stopped: date | None
     metrics: tuple[Metric, ...]
     segments: list[str]
+    stratify: list[str] | None
     drivers: list[str]
     targeting: dict[str, Any] | None
     lookback_days: int
@@ -86,6 +87,7 @@ class Experiment:
     correction: Correction
     correction_over: Literal["primary", "all"]
     design: DesignName
+    design_is_stated: bool | None
     planned_units: int | None
     min_days: int
     cuped: bool

@@ -34,6 +34,11 @@ def moment_effects(metric: Metric, control: Periods, variant: Periods, skewness:
     return Effects(observed, replace(adjusted, method=adjusted.method + "+periods") if len(periods) > 1 else adjusted)
 
 
+def no_effects(metric: Metric) -> Effects:
+    """Of no units."""
+    return moment_effects(metric, {}, {})
+
+
 def _plain(metric: Metric, control: Moments, variant: Moments) -> Effect:
     if metric.test == "chi_square":
         return stats.chi_square(control, variant)

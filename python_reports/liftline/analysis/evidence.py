@@ -8,15 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from liftline.analysis import plan_history
 from liftline.analysis.cells import Cells
 from liftline.analysis.definitions import Experiment, Metric
+from liftline.analysis.launch import launch_day
 from liftline.stats import Buckets, ValueCounts
-from liftline.warehouse.aggregates import Aggregates
+from liftline.warehouse.aggregates import NO_DAY, Aggregates
 
 
 class Evidence:
     def __init__(self, experiment: Experiment, aggregates: Aggregates) -> None:
-        self.experiment = experiment
+        self.plans = plan_history.revisions(experiment, aggregates.records_of("plan_history", experiment.name))
+        self.experiment = plan_history.with_design_in_force(experiment, self.plans)
         self.aggregates = aggregates
         self._value_counts: dict[str, dict[str, ValueCounts]] = {}
 
@@ -56,6 +59,14 @@ class Evidence:
         return arrivals
 
     @cached_property
+    def launch_day(self) -> date:
+        return launch_day(self.arrivals) if self.arrivals else self.as_of
+
+    def days_run(self, through: date) -> int:
+        """From the launch, which is day 1. Stray entrants before it are on day 0."""
+        return max(0, (through - self.launch_day).days + 1)
+
+    @cached_property
     def strata(self) -> dict[date, int]:
         """The period of each entry day; 0 throughout if the split never changed."""
         return defaultdict(int, {cohort.entry_day: cohort.stratum for cohort in self.cohorts})
@@ -74,6 +85,15 @@ class Evidence:
     def is_stopped(self) -> bool:
         return self.experiment.stopped is not None and self.experiment.stopped < self.as_of
 
+    @cached_property
+    def stop(self) -> plan_history.Stop:
+        return plan_history.kind_of_stop(self.experiment, self.plans)
+
+    @cached_property
+    def has_counted_stop(self) -> bool:
+        """Whether it is stopped, and the facts have loaded through that day. An archive has no more to wait for."""
+        return self.is_stopped and (self.experiment.archived or all(map(self.has_everyone, self.experiment.metrics)))
+
     @property
     def has_reached_end(self) -> bool:
         """Whether entry ran to its planned end."""
@@ -82,17 +102,36 @@ class Evidence:
 
     def window(self, metric: Metric) -> Any:
         """The metric's row of `int_liftline__metrics`: when its windows close, and who is mature."""
-        return next(row for row in self.rows("metrics") if row.metric == metric.name)
+        return self._windows[metric.name]
 
     def closes_on(self, metric: Metric, entry_day: date) -> date:
+        """The last day of the whole window, whatever a stop cuts off."""
         window = self.window(metric)
         day: date = max(entry_day + timedelta(window.closes_after_days), window.closes_not_before)
         return day
 
-    def is_complete(self, metric: Metric) -> bool:
-        """Whether entry has ended as planned, and the metric's last window has closed."""
+    def days_followed(self, metric: Metric, through: date) -> int:
+        """The most days after entry, that day included, that the metric has counted for those who came at launch."""
+        return max(1, self.days_run(min(through, self.closes_on(metric, self.launch_day))))
+
+    def stays_open(self, metric: Metric) -> bool:
+        """Whether its window runs on past the day of entry."""
+        return self.closes_on(metric, NO_DAY) > NO_DAY
+
+    def has_everyone(self, metric: Metric) -> bool:
+        """Whether every unit that has entered is mature."""
         window = self.window(metric)
-        return self.has_reached_end and window.mature_through == window.last_entry_day
+        return bool(window.mature_through == window.last_entry_day)
+
+    def is_cut(self, metric: Metric) -> bool:
+        """Whether units count whose windows a stop cut short."""
+        stopped, through = self.experiment.stopped, self.window(metric).mature_through
+        return stopped is not None and through is not None and self.closes_on(metric, through) > stopped
+
+    def is_complete(self, metric: Metric) -> bool:
+        """Whether entry has ended as planned, and the metric's last window has closed as planned."""
+        is_cut_by_choice = self.is_cut(metric) and self.stop == "unplanned"
+        return self.has_reached_end and self.has_everyone(metric) and not is_cut_by_choice
 
     def value_counts(self, metric: Metric) -> dict[str, ValueCounts]:
         """Each variant's mature values. They are empty for a conversion or a ratio."""
@@ -113,6 +152,10 @@ class Evidence:
         counts = np.bincount(bucket, units).astype(float)
         sums = [np.bincount(bucket, units * table[f"mean_{column}"][own].astype(float)) for column in columns]
         return Buckets(counts, (np.array(sums) / np.maximum(counts, 1)).T)
+
+    @cached_property
+    def _windows(self) -> dict[str, Any]:
+        return {row.metric: row for row in self.rows("metrics")}
 
     @cached_property
     def _bucket_table(self) -> dict[str, Any]:

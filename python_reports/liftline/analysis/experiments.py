@@ -1,16 +1,21 @@
 """The whole analysis of each experiment."""
 
-from liftline.analysis.checks import run_checks
+from dataclasses import replace
+
+from liftline.analysis.checks import run_checks, with_acceptance
 from liftline.analysis.checks.effects import novelty
-from liftline.analysis.comparisons import find_all
+from liftline.analysis.checks.harm import early_harm
+from liftline.analysis.comparisons import comparison_of, daily_points
 from liftline.analysis.definitions import Experiment
 from liftline.analysis.distributions import describe
 from liftline.analysis.evidence import Evidence
 from liftline.analysis.explanations import decide
-from liftline.analysis.results import Decision, ExperimentResult, Progress
+from liftline.analysis.findings import Finding
+from liftline.analysis.histories import read_histories
+from liftline.analysis.results import Check, Comparison, Decision, ExperimentResult, Progress
 from liftline.analysis.segments import by_segment
 from liftline.analysis.targeting import analyse_drivers, analyse_targeting
-from liftline.analysis.verdicts import Standing
+from liftline.analysis.verdicts import Standing, judge
 from liftline.warehouse.aggregates import Aggregates
 
 
@@ -27,14 +32,10 @@ def evidence_for_experiments(aggregates: Aggregates) -> list[Evidence]:
 
 
 def analyse_experiment(evidence: Evidence) -> ExperimentResult:
-    findings = find_all(evidence)
     novelty_checks, window_parts = novelty(evidence)
-    checks = run_checks(evidence, novelty_checks)
-    decisions = [
-        decide(Standing(evidence, variant, [f for f in findings if f.comparison.variant == variant], checks))
-        for variant in evidence.experiment.treatments
-    ]
-    comparisons = [finding.comparison for finding in findings]
+    standings = judge_with_checks(evidence, run_checks(evidence, novelty_checks))
+    decisions = list(map(decide, standings))
+    comparisons = _comparisons(standings)
     segments, segment_tests = by_segment(evidence)
     distributions, diagnostics = describe(evidence)
     return ExperimentResult(
@@ -44,8 +45,8 @@ def analyse_experiment(evidence: Evidence) -> ExperimentResult:
         comparisons=comparisons,
         segments=segments,
         segment_tests=segment_tests,
-        daily=[point for finding in findings for point in finding.daily],
-        checks=checks,
+        daily=[point for own in _by_metric(standings) for point in daily_points(own)],
+        checks=standings[0].checks,
         diagnostics=diagnostics,
         distributions=distributions,
         window_parts=window_parts,
@@ -54,14 +55,32 @@ def analyse_experiment(evidence: Evidence) -> ExperimentResult:
     )
 
 
+def judge_with_checks(evidence: Evidence, checks: list[Check]) -> list[Standing]:
+    """Each treatment's standing, with `checks` and those that depend on what was found."""
+    standings = judge(evidence, read_histories(evidence), checks)
+    checks = checks + with_acceptance(evidence, early_harm(evidence, standings))
+    return [replace(standing, checks=checks) for standing in standings]
+
+
+def _by_metric(standings: list[Standing]) -> list[Finding]:
+    return [finding for findings in zip(*(own.findings for own in standings), strict=True) for finding in findings]
+
+
+def _comparisons(standings: list[Standing]) -> list[Comparison]:
+    first_wins = [standing.first_win for standing in standings if standing.first_win]
+    won_on = {finding.history: win.day for win in first_wins for finding in win.winners}
+    return [comparison_of(finding, won_on.get(finding.history)) for finding in _by_metric(standings)]
+
+
 def _progress(evidence: Evidence, decisions: list[Decision]) -> Progress:
     experiment = evidence.experiment
-    window = evidence.window(experiment.metrics[0])
+    primary, stopped = experiment.metrics[0], experiment.stopped
+    window = evidence.window(primary)
     first_day = window.first_entry_day if experiment.is_timed else None
     days_left = [decision.days_left for decision in decisions if decision.verdict == "keep_running"]
     share_done = 1.0 if all(map(evidence.is_complete, experiment.metrics)) else None
     if days_left and None not in days_left:
-        days_run = (evidence.as_of - first_day).days if first_day else 0
+        days_run = (evidence.as_of - evidence.launch_day).days if first_day else 0
         share_done = days_run / (days_run + max(filter(None, days_left)))
     caps = [row for row in evidence.rows("caps") if row.is_selected]
     return Progress(
@@ -72,6 +91,7 @@ def _progress(evidence: Evidence, decisions: list[Decision]) -> Progress:
         mature_units=sum(
             units for day, units in evidence.arrivals.items() if window.mature_through and day <= window.mature_through
         ),
+        days_followed=evidence.days_followed(primary, stopped) if stopped and evidence.is_cut(primary) else None,
         share_done=share_done,
         is_stratified=evidence.is_stratified,
         caps={

@@ -1,14 +1,13 @@
-"""Each verdict in plain words, in the metrics' own units."""
+"""Each verdict in plain words."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from liftline import wording
-from liftline.analysis.comparisons import Finding
-from liftline.analysis.definitions import Experiment, Metric
+from liftline.analysis import phrases, stops
+from liftline.analysis.findings import Finding
 from liftline.analysis.forecast import forecast
 from liftline.analysis.results import Decision
 from liftline.analysis.verdicts import Standing
-from liftline.stats import Reading
 
 _FAULTS = {
     "sample_ratio": "the units were not split as planned",
@@ -17,15 +16,26 @@ _FAULTS = {
     "unit_match": "the ids in the assignments match none in the facts",
 }
 
+Explanation = tuple[list[str], str]
+"""The sentences, headline first, and the next step."""
+
 
 def decide(standing: Standing) -> Decision:
     days_left = None
     if standing.verdict == "keep_running":
         days_left, sentences, next_step = _keep_running(standing)
     else:
-        explain = {"invalid": _invalid, "do_not_ship": _do_not_ship, "ship": _ship, "review": _review}
+        explain = {"invalid": _invalid, "do_not_ship": _do_not_ship, "pause": _pause, "ship": _ship, "review": _review}
         sentences, next_step = explain.get(standing.verdict, _no_detectable_effect)(standing)
-    accepted = {check.check: check.accepted for check in standing.checks if check.accepted}
+    if standing.verdict != "invalid":
+        sentences += [_worse_before_correction(finding) for finding in _suspects(standing)]
+        sentences += stops.how_long(standing)
+    if standing.verdict in ("ship", "do_not_ship", "review", "no_detectable_effect") and stops.needs_stop_date(
+        standing
+    ):
+        next_step += f" Then {stops.SET_STOPPED}, or later days will dilute the figures."
+    own_checks = (check for check in standing.checks if check.variant in (None, standing.variant))
+    accepted = {check.check: check.accepted for check in own_checks if check.accepted}
     sentences += [
         f"The check {name} did not pass, and is accepted: {reason.rstrip('.')}." for name, reason in accepted.items()
     ]
@@ -37,10 +47,20 @@ def decide(standing: Standing) -> Decision:
         explanation=" ".join(sentences),
         next_step=next_step,
         days_left=days_left,
+        decided_on=_decided_on(standing),
+        live_until=stops.live_until(standing),
     )
 
 
-def _invalid(standing: Standing) -> tuple[list[str], str]:
+def _decided_on(standing: Standing) -> date | None:
+    if not standing.evidence.experiment.is_timed:
+        return None
+    if standing.verdict == "do_not_ship":
+        return min(finding.harm.day for finding in standing.harmed + standing.losers if finding.harm)
+    return (standing.first_win or standing).day if standing.verdict == "ship" else None
+
+
+def _invalid(standing: Standing) -> Explanation:
     faults = list(dict.fromkeys(_FAULTS[check.check] for check in standing.failed_checks))
     if not standing.evidence.cohorts:
         faults = ["no unit entered it"]
@@ -51,85 +71,136 @@ def _invalid(standing: Standing) -> tuple[list[str], str]:
     ], "Find and mend the fault, then run the test again."
 
 
-def _do_not_ship(standing: Standing) -> tuple[list[str], str]:
-    reasons = [_harm(finding) for finding in standing.harmed] + [_moved(f.metric, f.reading) for f in standing.losers]
-    sentences = [
-        f"Do not ship “{standing.variant}”: {reasons[0]}.",
-        *(f"Also, {reason}." for reason in reasons[1:]),
-    ]
+def _do_not_ship(standing: Standing) -> Explanation:
+    reasons = [phrases.harm(finding) for finding in standing.harmed + standing.losers]
+    sentences = _with_reasons(f"Do not ship “{standing.variant}”", reasons)
     return sentences, f"Turn “{standing.variant}” off, and keep “{standing.evidence.experiment.control}”."
 
 
-def _ship(standing: Standing) -> tuple[list[str], str]:
-    wins = [_win(finding) for finding in standing.winners]
-    sentences = [f"Ship “{standing.variant}”: {wins[0]}.", *(f"Also, {win}." for win in wins[1:])]
-    sentences += [f"Guardrail: {_held(finding)}." for finding in standing.guardrails]
+def _pause(standing: Standing) -> Explanation:
+    variant = f"“{standing.variant}”"
+    sentences = _with_reasons(f"Pause {variant}", [phrases.early_harm(finding) for finding in standing.alarms])
+    gainers = [finding for finding in standing.gainers if finding not in standing.alarms]
+    sentences += [f"Against that, {phrases.win(finding)}." for finding in gainers[:1]]
+    if not any(finding.harm for finding in standing.alarms):
+        sentences.append("That counts windows that had not closed, so it may be a loss or only a delay.")
+    if standing.winners and standing.losers:
+        return sentences, f"The primaries disagree. Weigh the gain against the loss, and then {stops.SET_STOPPED}."
+    if standing.evidence.is_stopped:
+        return (
+            sentences,
+            f"Do not roll {variant} out on this test. If you expect only a delay, test it for whole windows.",
+        )
+    return sentences, (
+        f"Look for a fault in {variant} now. If you turn it off, {stops.SET_STOPPED}. "
+        "If the loss is expected, say why under `accept: early_harm`, and let the test run."
+    )
+
+
+def _ship(standing: Standing) -> Explanation:
+    opening, first_win = f"Ship “{standing.variant}”", standing.first_win
+    if first_win and not standing.wins_today:
+        wins = [phrases.win(finding, "was") for finding in first_win.winners]
+        sentences = _with_reasons(opening, [f"on {wording.day(first_win.day)}, {wins[0]}", *wins[1:]])
+        won = {finding.metric.name for finding in first_win.winners}
+        latest = [finding for finding in standing.primaries if finding.metric.name in won]
+        sentences += [f"On all the data, {phrases.moved(finding.metric, finding.reading)}." for finding in latest]
+        sentences.append("The test allows for daily reading, so the win stands, and the later estimate is the better.")
+    else:
+        sentences = _with_reasons(opening, [phrases.win(finding) for finding in standing.winners])
+        if first_win and first_win.day < standing.day:
+            then = phrases.win(first_win.winners[0], "was")
+            sentences.append(f"It first won on {wording.day(first_win.day)}, when {then}.")
+    guardrails = [finding for finding in standing.guardrails if not finding.is_worse_before_correction]
+    sentences += [f"Guardrail: {_held(finding)}." for finding in guardrails]
     unless = ", unless another variant did better" if len(standing.evidence.experiment.treatments) > 1 else ""
     audience = "the units that the model selects" if standing.evidence.experiment.targeting else "everyone"
     return sentences, f"Roll “{standing.variant}” out to {audience}{unless}."
 
 
 def _held(guardrail: Finding) -> str:
-    metric, found = guardrail.metric, guardrail.comparison
-    if metric.margin:
-        return _within(guardrail)
-    if found.p_value is None:
-        return _untested(guardrail)
-    if found.direction == "worse":
-        return f"{_moved(metric, guardrail.reading)}, which could still be chance in a test that is read every day"
-    return f"{metric.label} shows no significant harm"
+    metric = guardrail.metric
+    if guardrail.is_one_constant:
+        value = wording.amount(guardrail.reading.effect.control_mean, metric.format)
+        return f"{metric.label} is {value} for every unit of both variants"
+    if guardrail.is_within_margin:
+        return phrases.within(guardrail)
+    return phrases.not_ruled_out(guardrail) if guardrail.is_tested else phrases.untested(guardrail)
 
 
-def _review(standing: Standing) -> tuple[list[str], str]:
+def _suspects(standing: Standing) -> list[Finding]:
+    return [finding for finding in standing.guardrails if finding.is_worse_before_correction and not finding.early_harm]
+
+
+def _worse_before_correction(guardrail: Finding) -> str:
+    return (
+        f"Guardrail to look at: {phrases.moved(guardrail.metric, guardrail.reading)}. "
+        "That would count as harm if it were the only test of harm, but among them all it could be chance."
+    )
+
+
+def _review(standing: Standing) -> Explanation:
     opening = f"Review “{standing.variant}”:"
     if standing.was_cut_short:
-        headline = f"{opening} the test was stopped before its last window closed, so its plan allows no verdict."
-        return [
-            headline,
-            *_so_far(standing),
-        ], "Treat the figures as a hint. To be free to stop early, use a sequential design."
-    win = _win(standing.winners[0])
+        headline = f"{opening} the test was stopped and archived before its open windows were counted."
+        return [headline, *_so_far(standing)], "Treat the figures as a hint, or build it again to get a verdict."
+    if not standing.decisive:
+        outcomes = [_undecided(finding) for finding in standing.undecided_but_clear]
+        return _with_reasons(opening.rstrip(":"), outcomes), "Treat it as a hint, and confirm it in a new test."
+    win = phrases.win(standing.decisive[0], "is" if standing.winners else "was")
     if standing.losers:
-        loser = standing.losers[0]
-        return [f"{opening} {win}, but {_moved(loser.metric, loser.reading)}."], "Weigh the gain against the loss."
+        return [f"{opening} {win}, but {phrases.harm(standing.losers[0])}."], "Weigh the gain against the loss."
+    if standing.holding_checks:
+        messages = [check.message for check in standing.holding_checks]
+        headline = f"{opening} {win}, but {_what_holds_it_back(standing)}."
+        return [headline, *messages], "Do what the check says before you decide."
     guardrail = standing.unproven[0]
-    doubt = f"{guardrail.metric.label} was not shown to be within its margin of {_margin(guardrail.metric)}"
-    return [
-        f"{opening} {win}, but {doubt}.",
-        f"As it stands, {_rules_out(guardrail)}.",
-    ], "Weigh that risk, or run a larger test."
+    headline = f"{opening} {win}, but {_what_holds_it_back(standing)}."
+    if not guardrail.is_tested:
+        return [headline], f"Look at {guardrail.metric.label} in each variant before you decide."
+    return [headline, f"As it stands, {phrases.not_ruled_out(guardrail)}."], "Weigh that risk, or run a larger test."
 
 
-def _no_detectable_effect(standing: Standing) -> tuple[list[str], str]:
-    experiment = standing.evidence.experiment
-    outcomes = [_undecided(finding, experiment) for finding in standing.primaries]
-    sentences = [f"No clear winner between “{standing.variant}” and “{experiment.control}”: {outcomes[0]}."]
-    sentences += [f"Also, {text}." for text in outcomes[1:]]
-    if not any(finding.comparison.decides for finding in standing.primaries):
+def _what_holds_it_back(standing: Standing) -> str:
+    if standing.holding_checks:
+        return _FAULTS[standing.holding_checks[0].check]
+    guardrail = min(standing.unproven, key=lambda finding: finding.is_tested)
+    if not guardrail.is_tested:
+        return f"the guardrail {phrases.untested(guardrail)}"
+    return f"{guardrail.metric.label} is not shown to be within its margin of {phrases.margin(guardrail.metric)}"
+
+
+def _no_detectable_effect(standing: Standing) -> Explanation:
+    opening = f"No clear winner between “{standing.variant}” and “{standing.evidence.experiment.control}”"
+    sentences = _with_reasons(opening, [_undecided(finding) for finding in standing.primaries])
+    if not any(finding.reading.decides for finding in standing.primaries):
         return sentences, "This test could not decide, which is no evidence that the variants are alike. Run it again."
     return sentences, "Choose on cost or other grounds. If an effect in that range would matter, run a larger test."
 
 
-def _undecided(finding: Finding, experiment: Experiment) -> str:
+def _undecided(finding: Finding) -> str:
     """Why a primary neither won nor lost, where its interval alone would suggest that it did."""
-    metric, found = finding.metric, finding.comparison
-    if found.p_value is None:
-        return _untested(finding)
-    moved = _moved(metric, finding.reading)
-    if finding.reading.significant and not found.decides:
+    metric, experiment = finding.metric, finding.history.experiment
+    if not finding.is_tested:
+        return phrases.untested(finding)
+    moved = phrases.moved(metric, finding.reading)
+    if finding.reading.significant and not finding.reading.decides:
+        days = wording.counted(experiment.min_days, "day")
+        if finding.point.is_stop:
+            return f"{moved}, but the test ran for under {days}"
         if metric.needs_fixed_design:
             return f"{moved}, but its test decides only in a fixed design"
-        days = wording.counted(experiment.min_days, "day")
         return f"{moved}, but the test was stopped before {days} of entrants were mature"
     if metric.margin:
-        return f"{metric.label} was not shown to be within its margin of {_margin(metric)}; {_rules_out(finding)}"
-    if finding.reading.significant and not found.significant:
+        doubt = f"{metric.label} was not shown to be within its margin of {phrases.margin(metric)}"
+        return f"{doubt}; {phrases.rules_out(finding)}"
+    if finding.reading.significant and not finding.direction:
         return f"{moved}, but that is not significant once corrected for {experiment.family_size} tests"
-    return _rules_out(finding)
+    return phrases.rules_out(finding)
 
 
 def _keep_running(standing: Standing) -> tuple[int | None, list[str], str]:
-    ahead = forecast(standing.evidence, standing.findings)
+    ahead = forecast(standing)
     if ahead.days is None:
         headline, next_step = f"Keep running: there is no verdict on “{standing.variant}” yet.", ahead.until
     else:
@@ -138,93 +209,31 @@ def _keep_running(standing: Standing) -> tuple[int | None, list[str], str]:
     if standing.evidence.opens_on:
         headline = f"Not started: entry opens on {wording.day(standing.evidence.opens_on)}."
     sentences = [headline, *_so_far(standing)]
-    if standing.winners and standing.unproven:
-        labels = wording.listed([finding.metric.label for finding in standing.unproven])
-        sentences.append(f"It is a win so far, but the margin on {labels} is not yet established.")
-    if standing.winners and standing.losers:
-        loser = standing.losers[0]
-        sentences[1:] = [
-            f"The primaries disagree: {_win(standing.winners[0])}, but {_moved(loser.metric, loser.reading)}."
-        ]
-    if all(finding.comparison.is_futile for finding in standing.primaries):
+    if standing.gainers and standing.losers:
+        gain, loss = phrases.win(standing.gainers[0]), phrases.harm(standing.losers[0])
+        sentences[1:] = [f"The primaries disagree: {gain}, but {loss}."]
+    elif standing.decisive:
+        sentences.append(f"It is a win so far, but {_what_holds_it_back(standing)}.")
+        sentences += [check.message for check in standing.holding_checks]
+    if all(finding.is_futile for finding in standing.primaries):
         sentences.append("A win has become unlikely, so it would be reasonable to stop.")
     return ahead.days, sentences, next_step
 
 
 def _so_far(standing: Standing) -> list[str]:
     finding = standing.primaries[0]
-    if finding.comparison.difference is not None:
-        is_tested = finding.comparison.p_value is not None
-        return [f"So far, {_moved(finding.metric, finding.reading) if is_tested else _untested(finding)}."]
-    points = [point for point in finding.daily if point.basis == "provisional" and point.lift is not None]
-    if not points:
+    if finding.reading.effect.difference is not None:
+        text = phrases.moved(finding.metric, finding.reading) if finding.is_tested else phrases.untested(finding)
+        return [f"So far, {text}."]
+    readings = finding.history.provisional_readings
+    if not readings or readings[-1].effect.difference is None:
         return []
-    lift = wording.lift(points[-1].lift)
-    return [f"Too few windows have closed to compare; provisionally, {finding.metric.label} is at {lift}."]
-
-
-def _win(finding: Finding) -> str:
-    return _moved(finding.metric, finding.reading) if finding.comparison.direction == "better" else _within(finding)
-
-
-def _harm(finding: Finding) -> str:
-    beyond = f", beyond its margin of {_margin(finding.metric)}" if finding.metric.margin else ""
-    if finding.harm and finding.comparison.harm == "provisional":
-        return f"on provisional data, {_moved(finding.metric, finding.harm)}{beyond}"
-    return f"{_moved(finding.metric, finding.reading)}{beyond}"
-
-
-def _within(finding: Finding) -> str:
-    return f"{finding.metric.label} is within its margin of {_margin(finding.metric)}"
-
-
-def _margin(metric: Metric) -> str:
-    return (
-        wording.amount(metric.margin, metric.format, change=True)
-        if metric.absolute
-        else wording.level(metric.margin or 0)
+    effect, metric = readings[-1].effect, finding.metric
+    size = (
+        wording.lift(effect.lift) if readings[-1].has_bounded_lift else wording.signed(effect.difference, metric.format)
     )
+    return [f"Too few windows have closed to compare; provisionally, {metric.label} is at {size}."]
 
 
-def _moved(metric: Metric, reading: Reading) -> str:
-    """As in "Revenue is 4.1% higher (£0.62 more, between £0.21 and £1.03)"."""
-    effect, interval = reading.effect, reading.difference_interval
-    if metric.test == "mann_whitney":
-        return f"{metric.label} tends to be {'higher' if (reading.statistic or 0) > 0 else 'lower'}"
-    sign, higher, more = (1, "higher", "more") if (effect.difference or 0) >= 0 else (-1, "lower", "less")
-    size = wording.amount(abs(effect.difference or 0), metric.format, change=True)
-    if interval.excludes(0):
-        ends = (interval.low, interval.high)[::sign]
-        low, high = (wording.amount(end and abs(end), metric.format, change=True) for end in ends)
-    else:
-        low, high = wording.signed(interval.low, metric.format), wording.signed(interval.high, metric.format)
-    bounds = _bounds(low, high)
-    if effect.lift is None:
-        return f"{metric.label} is {size} {higher}{bounds}"
-    return f"{metric.label} is {wording.share(abs(effect.lift))} {higher} ({size} {more}{bounds})"
-
-
-def _bounds(low: str, high: str) -> str:
-    if low == wording.MISSING:
-        return "" if high == wording.MISSING else f", at most {high}"
-    return f", at least {low}" if high == wording.MISSING else f", between {low.removesuffix(' points')} and {high}"
-
-
-def _untested(finding: Finding) -> str:
-    return f"{finding.metric.label} cannot be tested, because {finding.comparison.reason}"
-
-
-def _rules_out(finding: Finding) -> str:
-    metric, found = finding.metric, finding.comparison
-    if found.p_value is None:
-        return _untested(finding)
-    limits = [
-        f"{side} {wording.signed(bound, metric.format)}" + ("" if lift is None else f" ({wording.lift(lift)})")
-        for side, bound, lift in (("below", found.ci_low, found.lift_low), ("above", found.ci_high, found.lift_high))
-        if bound is not None
-    ]
-    if not limits and found.significant:
-        return _moved(metric, finding.reading)
-    if not limits:
-        return f"{metric.label} is not significantly different (p = {wording.p_value(found.p_adjusted)})"
-    return f"the data rules out a change in {metric.label} {' or '.join(limits)}"
+def _with_reasons(opening: str, reasons: list[str]) -> list[str]:
+    return [f"{opening}: {reasons[0]}.", *(f"Also, {reason}." for reason in reasons[1:])]

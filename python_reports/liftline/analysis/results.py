@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Status = Literal["pass", "warn", "fail"]
 Basis = Literal["mature", "provisional"]
-Verdict = Literal["ship", "do_not_ship", "no_detectable_effect", "review", "keep_running", "invalid"]
+Verdict = Literal["ship", "do_not_ship", "pause", "no_detectable_effect", "review", "keep_running", "invalid"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,7 @@ class Check:
     subject: str
     check: str
     about: str | None = None  # the metric, fact, segment or feature
+    variant: str | None = None  # where it concerns one treatment alone
     status: Status
     p_value: float | None = None
     running_p_value: float | None = None  # valid under daily reading; it decides while units still enter
@@ -58,6 +59,7 @@ class Comparison:
     lift: float | None
     lift_low: float | None
     lift_high: float | None
+    is_lift_bounded: bool  # if not, the control is too near 0 for the lift to mean much
     confidence: float  # of the intervals
     p_value: float | None
     p_adjusted: float | None
@@ -76,8 +78,9 @@ class Comparison:
     bootstrap_low: float | None = None  # of the difference, at a fixed horizon
     bootstrap_high: float | None = None
     is_futile: bool = False
+    won_on: date | None = None  # for a winner of a sequential test, the day on which the variant first won
 
-    # For a guardrail, or any metric with a margin.
+    # For a primary, a guardrail, or any metric with a margin.
     margin_p_value: float | None = None  # against "worse by the margin or more"
     within_margin: bool | None = None
     harm: Basis | None = None  # the basis on which it is significantly worse, beyond any margin
@@ -104,6 +107,7 @@ class DailyPoint:
     lift: float | None
     lift_low: float | None
     lift_high: float | None
+    is_lift_bounded: bool
     p_value: float | None
     reason: str | None
     log_likelihood_ratio: float | None  # under `sprt`, with its two boundaries
@@ -120,6 +124,8 @@ class Decision:
     explanation: str  # the headline, and what else bears on it
     next_step: str
     days_left: int | None
+    decided_on: date | None  # of `ship` or `do_not_ship`: the last day of the data that first gave it
+    live_until: date | None  # the variants must differ through this day, unless `stopped` says otherwise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,6 +187,7 @@ class Progress:
     last_entry_day: date | None
     units: dict[str, int]
     mature_units: int  # for the first primary
+    days_followed: int | None  # the most days after entry, if a stop cut the first primary's windows short
     share_done: float | None  # of the way to the horizon, if there is one
     is_stratified: bool
     caps: dict[str, list[float]] = field(default_factory=dict)  # by metric

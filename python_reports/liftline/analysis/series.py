@@ -9,9 +9,9 @@ from itertools import groupby
 import numpy as np
 
 from liftline import stats
-from liftline.analysis.cells import Cell, pool
+from liftline.analysis.cells import Cell
 from liftline.analysis.definitions import Metric
-from liftline.analysis.effects import Effects, moment_effects, rank_effects, uses_ranks
+from liftline.analysis.effects import Effects, moment_effects, no_effects, rank_effects, uses_ranks
 from liftline.analysis.evidence import Evidence
 from liftline.stats import Effect, Look, Moments
 from liftline.warehouse.aggregates import NO_DAY
@@ -22,6 +22,7 @@ class Point:
     day: date
     observed: Effect
     look: Look
+    is_stop: bool = False  # it has every unit, with its window cut at `stopped`
 
 
 Series = dict[str, list[Point]]
@@ -29,35 +30,50 @@ Series = dict[str, list[Point]]
 
 
 def mature_series(evidence: Evidence, metric: Metric) -> Series:
-    """The running merge of entry-day cohorts. It always has a last point, if only an empty one."""
+    """The running merge of entry-day cohorts. It opens with a point for the days before any was mature.
+
+    A stop that cuts windows short, or comes before a fixed test's end, adds a second point for its day.
+    """
     experiment, window = evidence.experiment, evidence.window(metric)
     skewness = stats.skewness(list(evidence.value_counts(metric).values()))
-    closing: dict[date, list[Cell]] = defaultdict(list)
-    for cohort in _cohorts(evidence, metric):
-        closing[evidence.closes_on(metric, cohort.entry_day)].append(cohort)
-
     last_day = window.series_through or NO_DAY
+    closing: dict[date, list[Cell]] = defaultdict(list)
+    cut: list[Cell] = []
+    for cohort in _cohorts(evidence, metric):
+        closes_on = evidence.closes_on(metric, cohort.entry_day)
+        (closing[closes_on] if closes_on <= last_day else cut).append(cohort)
+    steps: list[tuple[date, list[Cell], bool]] = [(date.min, [], False)]
+    steps += [(day, closing.get(day, []), False) for day in _days(min(closing, default=last_day), last_day)]
+    if _needs_look_at_stop(evidence, metric):
+        steps.append((last_day, cut, True))
+
     so_far: dict[str, dict[int, Moments]] = {variant: {} for variant in experiment.variants}
     effects: dict[str, Effects] = {}
     series: Series = {variant: [] for variant in experiment.treatments}
     units, entry_days = 0.0, 0
-    for day in _days(min(closing, default=last_day), last_day):
-        for cohort in closing.get(day, []):
+    for day, cohorts, is_stop in steps:
+        for cohort in cohorts:
             periods, period = so_far[cohort.variant], evidence.strata[cohort.entry_day]
             periods[period] = periods[period] + cohort.moments if period in periods else cohort.moments
             units += cohort.moments.count
-            entry_days = max(entry_days, (cohort.entry_day - window.first_entry_day).days + 1)
+            entry_days = max(entry_days, evidence.days_run(cohort.entry_day))
+        has_all_counted = day == last_day and (is_stop or not cut)
         for variant, points in series.items():
             if uses_ranks(metric):
-                if day != last_day:
+                if day not in (date.min, last_day):
                     continue
-                effects[variant] = rank_effects(evidence, metric, variant)
-            elif day in closing or not points:
+                effects[variant] = rank_effects(evidence, metric, variant) if has_all_counted else no_effects(metric)
+            elif cohorts or not points:
                 effects[variant] = moment_effects(metric, so_far[experiment.control], so_far[variant], skewness)
-            is_final = day == last_day and evidence.is_complete(metric)
-            look = Look(effects[variant].adjusted, units, max(1, entry_days), is_final)
-            points.append(Point(day, effects[variant].observed, look))
+            days = evidence.days_run(day) if is_stop else entry_days
+            look = Look(effects[variant].adjusted, units, days, has_all_counted and evidence.is_complete(metric))
+            points.append(Point(day, effects[variant].observed, look, is_stop))
     return series
+
+
+def _needs_look_at_stop(evidence: Evidence, metric: Metric) -> bool:
+    ends_early = evidence.experiment.design == "fixed" and not evidence.has_reached_end
+    return evidence.is_cut(metric) or (ends_early and evidence.is_stopped and evidence.has_everyone(metric))
 
 
 def provisional_series(evidence: Evidence, metric: Metric) -> Series:
@@ -78,28 +94,25 @@ def provisional_series(evidence: Evidence, metric: Metric) -> Series:
         units = sum(moments.count for own in periods.values() for moments in own.values())
         for variant, points in series.items():
             effects = moment_effects(metric, periods[experiment.control], periods[variant])
-            look = Look(effects.adjusted, units, (day - rows[0].day).days + 1)
+            look = Look(effects.adjusted, units, evidence.days_run(day))
             points.append(Point(day, effects.observed, look))
     return series
 
 
 def columns_for(evidence: Evidence, metric: Metric) -> tuple[str, ...]:
-    return metric.columns + (metric.covariates if _is_adjusted(evidence, metric) else ())
-
-
-def _is_adjusted(evidence: Evidence, metric: Metric) -> bool:
-    return evidence.experiment.cuped and not metric.needs_fixed_design
+    is_adjusted = evidence.experiment.cuped and not metric.needs_fixed_design
+    return metric.columns + (metric.covariates if is_adjusted else ())
 
 
 def _cohorts(evidence: Evidence, metric: Metric) -> list[Cell]:
-    """One cell for each variant and entry day, post-stratified on the segment that tells most."""
+    """The cells of each variant and entry day. Only `stratify` adjusts for a column: a segment may be an effect."""
+    experiment = evidence.experiment
     columns, through = columns_for(evidence, metric), evidence.window(metric).mature_through
-    segments = range(1, len(evidence.experiment.segments) + 1)
-    if not segments:
+    is_stratified = experiment.stratify and not metric.needs_fixed_design
+    if not is_stratified:
         return evidence.cells.of(columns, through)
 
-    candidates = [evidence.cells.of(columns, through, segment=segment) for segment in segments]
-    cells = min(candidates, key=lambda cells: _unexplained(cells, len(columns)))
+    cells = evidence.cells.of(columns, through, segment=len(experiment.segments) + 1)
     sizes: dict[str | None, float] = defaultdict(float)
     for cell in cells:
         sizes[cell.segment_value] += cell.moments.count
@@ -109,16 +122,8 @@ def _cohorts(evidence: Evidence, metric: Metric) -> list[Cell]:
     for (variant, entry_day), own in groupby(cells, key=lambda cell: (cell.variant, cell.entry_day)):
         by_value = {cell.segment_value: cell.moments for cell in own}
         parts = [by_value.get(value) or Moments.empty(len(columns)) for value in values]
-        merged = stats.with_indicators(parts) if _is_adjusted(evidence, metric) else stats.merge(parts)
-        cohorts.append(Cell(variant, entry_day, None, merged))
+        cohorts.append(Cell(variant, entry_day, None, stats.with_indicators(parts)))
     return cohorts
-
-
-def _unexplained(cells: list[Cell], columns: int) -> float:
-    """The numerator's sum of squares within a segment's values, rounded so that float noise breaks no tie."""
-    values = {cell.segment_value for cell in cells}
-    groups = (pool((cell for cell in cells if cell.segment_value == value), columns) for value in values)
-    return float(f"{sum(group.comoments[0, 0] for group in groups):.9g}")
 
 
 def _days(first: date, last: date) -> Iterator[date]:

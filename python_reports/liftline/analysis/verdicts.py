@@ -1,38 +1,48 @@
 """The verdict on each variant: the first rule that holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 
-from liftline.analysis.checks import invalidates
-from liftline.analysis.comparisons import Finding
+from liftline.analysis.checks import holds_back, invalidates
 from liftline.analysis.evidence import Evidence
+from liftline.analysis.findings import Finding, findings_on, latest_findings
+from liftline.analysis.histories import History
 from liftline.analysis.results import Check, Verdict
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Where one variant stands, given its findings and the experiment's checks."""
+    """Where one variant stands on one day, given its findings and the experiment's checks."""
 
     evidence: Evidence
     variant: str
     findings: list[Finding]
     checks: list[Check]
+    first_win: "Standing | None" = None  # on the first day that met every condition for `ship`
 
     @cached_property
     def verdict(self) -> Verdict:
         if self.failed_checks:
             return "invalid"
-        if self.harmed or (self.losers and not self.winners):
+        if self.harmed or (self.losers and not self.gainers):
             return "do_not_ship"
-        if self.winners and not self.losers and not self.unproven:
+        if self.alarms and "early_harm" not in self.evidence.experiment.accept:
+            return "pause"
+        if self.has_won and not self.losers and not self.holding_checks:
             return "ship"
-        if not self.is_at_horizon and not self.evidence.is_stopped:
+        if not self.is_over:
             return "keep_running"
-        return "review" if self.winners or self.was_cut_short else "no_detectable_effect"
+        is_unsettled = self.winners or self.has_won or self.undecided_but_clear or self.was_cut_short
+        return "review" if is_unsettled else "no_detectable_effect"
 
     @property
     def failed_checks(self) -> list[Check]:
         return list(filter(invalidates, self.checks))
+
+    @property
+    def holding_checks(self) -> list[Check]:
+        return [check for check in self.checks if holds_back(check) and check.variant == self.variant]
 
     @property
     def primaries(self) -> list[Finding]:
@@ -44,55 +54,111 @@ class Standing:
 
     @property
     def winners(self) -> list[Finding]:
-        """A primary with a margin asks only to be shown within it."""
-        return [
-            finding
-            for finding in self._decidable
-            if (finding.comparison.within_margin if finding.metric.margin else _shows(finding, "better"))
-        ]
+        return [finding for finding in self.primaries if finding.wins] if self._may_decide else []
+
+    @property
+    def gainers(self) -> list[Finding]:
+        """Also the primaries that are better by the standard that shows harm, before they may win."""
+        return [finding for finding in self.primaries if finding.wins or finding.is_surely_better]
 
     @property
     def losers(self) -> list[Finding]:
-        return [
-            finding
-            for finding in self._decidable
-            if (finding.harm if finding.metric.margin else _shows(finding, "worse"))
-        ]
+        return [finding for finding in self.primaries if finding.harm]
 
     @property
     def harmed(self) -> list[Finding]:
         return [finding for finding in self.guardrails if finding.harm]
 
     @property
+    def alarms(self) -> list[Finding]:
+        """What fails `early_harm`: harm on open windows, or a loss set against a gain that is not yet a win."""
+        undecided_losers = [] if self.winners or not self.gainers else self.losers
+        early = [finding for finding in self.primaries + self.guardrails if finding.early_harm]
+        return early + [finding for finding in undecided_losers if not finding.early_harm]
+
+    @property
     def unproven(self) -> list[Finding]:
-        """The guardrails not shown to be within their margins."""
+        """The guardrails that could not be tested, or are not shown to be within their margins."""
         return [
-            finding for finding in self.guardrails if finding.metric.margin and not finding.comparison.within_margin
+            finding
+            for finding in self.guardrails
+            if not (finding.is_one_constant or (finding.wins if finding.metric.margin else finding.is_tested))
         ]
+
+    @property
+    def undecided_but_clear(self) -> list[Finding]:
+        """The primaries whose intervals exclude zero, though they neither won nor lost."""
+        return [finding for finding in self.primaries if finding.reading.significant]
+
+    @property
+    def wins_today(self) -> bool:
+        return bool(self.winners) and not self.unproven
+
+    @property
+    def has_won(self) -> bool:
+        return self.wins_today or self.first_win is not None
+
+    @property
+    def decisive(self) -> list[Finding]:
+        """The winners: today's, or those of a win that stands from an earlier day."""
+        return self.first_win.winners if self.first_win and not self.winners else self.winners
+
+    @property
+    def day(self) -> date:
+        """The last day of data behind its primaries and guardrails."""
+        return max(finding.point.day for finding in self.primaries + self.guardrails)
 
     @cached_property
     def is_at_horizon(self) -> bool:
         experiment = self.evidence.experiment
         if experiment.design == "fixed":
             return all(map(self.evidence.is_complete, experiment.metrics))
-        awaited = [finding.safety or finding.reading for finding in self.primaries]
-        if self.winners and not self.losers:
-            awaited = [finding.safety for finding in self.unproven if finding.safety] or awaited
-        # A confidence sequence stays valid past its planned size, but that is as long as it was meant to run.
-        planned = experiment.planned_units if experiment.design != "group_sequential" else None
-        return all(
-            reading.finished or (planned and reading.look.units >= planned and reading.look.days >= experiment.min_days)
-            for reading in awaited
-        )
+        awaited = self.unproven if self.winners and not self.losers else []
+        return all(finding.is_at_horizon for finding in awaited or self.primaries)
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_at_horizon or self.evidence.has_counted_stop
 
     @property
     def was_cut_short(self) -> bool:
-        return self.evidence.experiment.design == "fixed" and not self.is_at_horizon
+        """An archive can hold a stopped test whose open windows were never counted."""
+        is_whole = all(self.evidence.has_everyone(finding.metric) for finding in self.primaries)
+        return self.evidence.experiment.design == "fixed" and not is_whole
 
     @property
-    def _decidable(self) -> list[Finding]:
-        return [] if self.was_cut_short else self.primaries
+    def _may_decide(self) -> bool:
+        return self.evidence.experiment.design != "fixed" or self.is_over
 
 
-def _shows(finding: Finding, direction: str) -> bool:
-    return finding.comparison.decides and finding.comparison.direction == direction
+def judge(evidence: Evidence, histories: list[History], checks: list[Check]) -> list[Standing]:
+    """Each treatment's standing today."""
+    latest, stopped = latest_findings(histories), evidence.experiment.stopped
+    standings = []
+    for variant in evidence.experiment.treatments:
+        standing = Standing(evidence, variant, _of(variant, latest), checks)
+        if evidence.experiment.design != "fixed":
+            # A stop gives no second look to a test that had reached its horizon.
+            if stopped and evidence.is_stopped and (before := standing_on(standing, histories, stopped)).is_at_horizon:
+                standing = before
+            standing = replace(standing, first_win=_first_win(standing, histories))
+        standings.append(standing)
+    return standings
+
+
+def standing_on(today: Standing, histories: list[History], day: date) -> Standing:
+    """On an earlier day of the restated series. Checks are not restated."""
+    return Standing(today.evidence, today.variant, _of(today.variant, findings_on(histories, day)), [])
+
+
+def _first_win(today: Standing, histories: list[History]) -> Standing | None:
+    """A sequential test's error rate covers every day on which it was read, so one day's win is enough."""
+    deciding = today.primaries + today.guardrails
+    days = {point.day for finding in deciding for point in finding.history.points}
+    first_lead = min((finding.history.first_lead for finding in today.primaries), default=date.max)
+    standings = (standing_on(today, histories, day) for day in sorted(days) if day >= first_lead)
+    return next((standing for standing in standings if standing.wins_today and standing.verdict == "ship"), None)
+
+
+def _of(variant: str, findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.variant == variant]

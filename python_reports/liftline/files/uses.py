@@ -91,6 +91,7 @@ def _unit_uses(sections: dict[str, Any], owner: Place, known: dict[Place, Any]) 
     targeting = _mapping(settings.get("targeting"))
     wanted = [
         ((*owner, "segments"), settings.get("segments"), Role.LABEL),
+        ((*owner, "stratify"), settings.get("stratify"), Role.LABEL),
         ((*owner, "drivers"), settings.get("drivers"), Role.DRIVER),
         ((*owner, "targeting", "selected"), targeting.get("selected"), Role.FLAG),
         ((*owner, "targeting", "score"), targeting.get("score"), Role.NUMBER),

@@ -18,6 +18,7 @@ ATTENTION = "Needs attention"
 _GROUPS = (ATTENTION, "Decided", "Running", "Models", "Plans", "Archived")
 _URGENCY = (
     "invalid",
+    "pause",
     "do_not_ship",
     "fail",
     "review",
@@ -28,7 +29,7 @@ _URGENCY = (
     "pass",
     "info",
 )
-_ALARMS = {"invalid", "do_not_ship", "review", "fail", "warn"}
+_ALARMS = {"invalid", "pause", "do_not_ship", "review", "fail", "warn"}
 
 
 @dataclass(frozen=True, kw_only=True)

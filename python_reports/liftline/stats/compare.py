@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from liftline.stats.cuped import Arm, Fit, adjusted, unadjusted
 from liftline.stats.effect import CONSTANT, TOO_FEW_UNITS, ZERO_CONTROL, Effect
+from liftline.stats.few_events import FewEventsEffect
 from liftline.stats.means import MeanEffect, Variances
 from liftline.stats.moments import ROUNDING, Moments
 from liftline.stats.proportions import ProportionEffect
@@ -17,6 +18,9 @@ METHODS = {"conversion": "z", "mean": "welch", "ratio": "delta"}
 # Under these, an effect is `thin`.
 FEWEST_UNITS = 20
 FEWEST_EXPECTED_EVENTS = 5
+FEWEST_IN_A_DENOMINATOR = 10
+
+LONE_DENOMINATOR = "nearly all of a variant's denominator comes from one unit"
 
 SMALL_RATIO_SAMPLE = 100  # under this, the delta method's z is too bold, and is read as a t
 
@@ -43,8 +47,9 @@ def observed(control: Moments, variant: Moments, kind: Kind, *, student: bool = 
     if student:
         return MeanEffect(**fields, variances=fit.variances, df=control.count + variant.count - 2)
     if kind == "conversion":
-        return ProportionEffect(**fields)
-    return MeanEffect(**fields, variances=fit.variances, df=_df(fit, control.count, variant.count, kind))
+        return ProportionEffect(**fields, exact=_exact(arms[0], arms[1]) if fields["thin"] else None)
+    sizes = control.count, variant.count
+    return MeanEffect(**fields, variances=fit.variances, df=None if kind == "ratio" else _df(fit, *sizes, sizes))
 
 
 def estimate(control: Moments, variant: Moments, kind: Kind, *, skewness: float | None = None) -> Effect:
@@ -56,14 +61,23 @@ def estimate(control: Moments, variant: Moments, kind: Kind, *, skewness: float 
     On an unequal split a skewed metric has a skewed difference. An unpooled error is then too small in one
     tail and a pooled error in the other, so the larger is used. `skewness` is that of the units' values;
     left out, it is taken to be that of a log-normal with the same mean and variance.
+
+    A ratio is as sure as the units that make up its denominator, however many others there are.
     """
     arm0, arm1 = _arm(control, kind), _arm(variant, kind)
     if arm0 is None or arm1 is None or not _testable(arm0, arm1, kind):
         return _untestable(control, variant, kind, METHODS[kind])
-    n0, n1 = control.count, variant.count
+    n0, n1 = sizes = control.count, variant.count
+    if kind == "ratio":
+        sizes = _denominator_units(control), _denominator_units(variant)
+        if min(sizes) < 2:
+            return replace(_untestable(control, variant, kind, METHODS[kind]), reason=LONE_DENOMINATOR)
+        if min(sizes) < SMALL_RATIO_SAMPLE:
+            arm0, arm1 = _with_sample_variance(arm0, sizes[0]), _with_sample_variance(arm1, sizes[1])
+    is_sparse_ratio = kind == "ratio" and min(sizes) < FEWEST_IN_A_DENOMINATOR
     fit = plain = unadjusted(arm0, arm1)
     retained = 1.0
-    if arm0.cross.size and (candidate := adjusted(arm0, arm1)):
+    if arm0.cross.size and not is_sparse_ratio and (candidate := adjusted(arm0, arm1)):
         share = _retained(candidate, plain, n0, n1, kind)
         if share < 1:
             fit, retained = candidate, share
@@ -73,12 +87,33 @@ def estimate(control: Moments, variant: Moments, kind: Kind, *, skewness: float 
     if kind == "conversion":
         fields = _fields(arm0, arm1, fit, kind, method)
         floor = fit.variances if lopsided else None
-        return ProportionEffect(**fields, variance_removed=1 - retained, retained=retained, floor=floor)
+        exact = _exact(arm0, arm1) if fields["thin"] else None
+        return ProportionEffect(**fields, variance_removed=1 - retained, retained=retained, floor=floor, exact=exact)
     if lopsided:
         fit = _at_least_pooled(fit, n0, n1)
     fields = _fields(arm0, arm1, fit, kind, method)
-    df = _df(fit, n0, n1, kind if min(n0, n1) >= SMALL_RATIO_SAMPLE else "mean")
+    fields["thin"] |= is_sparse_ratio
+    df = None if kind == "ratio" and min(sizes) >= SMALL_RATIO_SAMPLE else _df(fit, n0, n1, sizes)
     return MeanEffect(**fields, variance_removed=1 - retained, variances=fit.variances, df=df)
+
+
+def _exact(control: Arm, variant: Arm) -> Effect:
+    fields = _fields(control, variant, unadjusted(control, variant), "conversion", "exact")
+    return FewEventsEffect(**fields | {"thin": False})
+
+
+def _denominator_units(moments: Moments) -> float:
+    """Kish's (1965) effective size, (Σ d)² / Σ d².
+
+    That is the number of units with a denominator if each has the same, and fewer if some hold most of it.
+    """
+    total = moments.count * float(moments.means[1])
+    return round(total**2 / (float(moments.comoments[1, 1]) + total**2 / moments.count), 6)
+
+
+def _with_sample_variance(arm: Arm, size: float) -> Arm:
+    """The ratio was fitted to `size` units, not to all, so the divisor loses one in `size`."""
+    return replace(arm, variance=arm.variance * (1 - 1 / arm.count) / (1 - 1 / size))
 
 
 def _arm(moments: Moments, kind: Kind) -> Arm | None:
@@ -155,13 +190,14 @@ def _fields(control: Arm, variant: Arm, fit: Fit, kind: Kind, method: str) -> di
     }
 
 
-def _df(fit: Fit, n0: float, n1: float, kind: Kind) -> float | None:
-    """Welch and Satterthwaite's degrees of freedom, less those spent on slopes."""
-    if kind == "ratio":
-        return None
+def _df(fit: Fit, n0: float, n1: float, sizes: tuple[float, float]) -> float:
+    """Welch and Satterthwaite's degrees of freedom, less those spent on slopes.
+
+    `sizes` are the numbers of units that each variant's variance rests on.
+    """
     part0, part1 = fit.control_variance / n0, fit.variant_variance / n1
     share = part0 / (part0 + part1)
-    return (1 - fit.rank / (n0 + n1 - 2)) / (share**2 / (n0 - 1) + (1 - share) ** 2 / (n1 - 1))
+    return (1 - fit.rank / (n0 + n1 - 2)) / (share**2 / (sizes[0] - 1) + (1 - share) ** 2 / (sizes[1] - 1))
 
 
 def _pooled_variance(fit: Fit, n0: float, n1: float) -> float:

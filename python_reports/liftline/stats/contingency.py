@@ -19,10 +19,10 @@ def chi_square(control: Moments, variant: Moments) -> Effect:
 class FisherEffect(ProportionEffect):
     """Fisher's test has no margin and no interval for a difference, so those come from the score test."""
 
-    exact: float  # the z that has Fisher's p-value
+    exact_z: float  # the z that has Fisher's p-value
 
     def statistic(self, margin: float = 0.0, absolute: bool = False) -> float | None:
-        return super().statistic(margin, absolute) if margin else self.exact
+        return super().statistic(margin, absolute) if margin else self.exact_z
 
     def difference_interval(self, critical: float) -> Interval:
         return super().difference_interval(self._reconciled(critical))
@@ -33,7 +33,7 @@ class FisherEffect(ProportionEffect):
     def _reconciled(self, critical: float) -> float:
         """Where the two tests disagree, moves the critical value by the gap between them."""
         score = abs(self.difference) / self.null_error
-        exact = self.exact * math.copysign(1, self.difference)
+        exact = self.exact_z * math.copysign(1, self.difference)
         if (score > critical) == (exact > critical):
             return critical
         return critical * score / exact if exact > critical else critical + score - max(0.0, exact)
@@ -53,4 +53,4 @@ def fisher(control: Moments, variant: Moments, alternative: Alternative = "two_s
         exact = math.copysign(normal_critical(p_value / 2), effect.difference)
     else:
         exact = normal_critical(p_value) * (1 if alternative == "greater" else -1)
-    return FisherEffect(**vars(effect), exact=exact)
+    return FisherEffect(**vars(effect), exact_z=exact)

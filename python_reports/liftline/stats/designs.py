@@ -10,7 +10,7 @@ from liftline.stats.effect import Effect
 from liftline.stats.spending import daily_share, obrien_fleming
 from liftline.stats.tails import normal_critical, t_to_normal
 
-TOO_THIN = "there are too few units or events for a sequential test"
+TOO_THIN = "too few units have a value for a test that is read every day"
 
 TUNING_DAYS = 7
 ASSUMED_DAYS = 28
@@ -26,7 +26,7 @@ class Look:
 
     effect: Effect
     units: float  # counted as `planned_units` is: over all the experiment's variants
-    days: int  # entry days that are mature; on the provisional basis, days since the start; from 1
+    days: int  # entry days that are mature; on the provisional basis, days since the launch; 0 before it
     final: bool = False  # the planned end has come. A test that someone chose to stop is not final
 
 
@@ -60,12 +60,14 @@ class Fixed:
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """For provisional values, which move within a unit: each day is a test with its own share of alpha."""
+    """Each day is a test with its own share of alpha. It holds for any test, and for values that move within a unit."""
+
+    min_days: int = 0
 
     def rules(self, looks: Sequence[Look], sides: int, alpha: float) -> Iterator[Rule]:
         for look in looks:
             boundary = SingleLook(sides, daily_share(look.days))
-            yield _too_thin(look, False) if look.effect.thin else Rule(boundary, decides=True)
+            yield _too_thin(look, False) if look.effect.thin else Rule(boundary, decides=look.days >= self.min_days)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +88,7 @@ class Sequential:
                 continue
             information = look.effect.information
             if not tuned:
-                growth = self.planned_units / look.units if self.planned_units else ASSUMED_DAYS / look.days
+                growth = self.planned_units / look.units if self.planned_units else ASSUMED_DAYS / max(1, look.days)
                 planned_information = information * (growth if self.planned_units else max(1.0, growth))
                 tuned = look.days >= TUNING_DAYS
             boundary = Mixture(sides, TIGHTEST_PRECISION * information / planned_information)

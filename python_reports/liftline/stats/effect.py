@@ -1,5 +1,6 @@
 """What a design needs to know about a comparison of two variants, whatever the kind of metric."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,6 +56,7 @@ class Effect:
     variance_removed: float = 0.0  # by covariates, as a share
     slopes: tuple[float, ...] = ()  # on the covariates; empty where nothing was adjusted
     thin: bool = False  # too few units or events to trust the far tails, as sequential designs must
+    exact: "Effect | None" = None  # if it is thin, the same comparison by a test whose far tails do hold
     reason: str | None = None  # why `lift`, or more, is None
 
     @property
@@ -62,6 +64,11 @@ class Effect:
         """n₀n₁ / (n₀ + n₁), to which the precision of the difference is proportional."""
         units = self.control_units + self.variant_units
         return self.control_units * self.variant_units / units if units else 0.0
+
+    @property
+    def is_one_constant(self) -> bool:
+        """Whether every unit of both variants has the same value."""
+        return self.reason == CONSTANT and math.isclose(self.control_mean or 0, self.variant_mean or 0)
 
     @property
     def null_error(self) -> float | None:

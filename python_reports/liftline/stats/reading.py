@@ -1,7 +1,7 @@
 """Reads a series of daily looks under a design: p-values, intervals, and when a decision may be made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from liftline.stats.boundaries import LikelihoodRatio
@@ -61,7 +61,22 @@ class Reading:
     def lift_interval(self) -> Interval:
         if self.critical is None:
             return Interval(reason=self.reason)
-        return self._sided(self.effect.lift_interval(self.critical))
+        return self._sided(self.two_sided_lift_interval)
+
+    @cached_property
+    def two_sided_lift_interval(self) -> Interval:
+        """Both bounds at this look's critical value, whichever of them the hypothesis asks for."""
+        return Interval(reason=self.reason) if self.critical is None else self.effect.lift_interval(self.critical)
+
+    @property
+    def has_bounded_lift(self) -> bool:
+        """Whether the lift means much. It does not where the control's value cannot be told from 0."""
+        interval = self.two_sided_lift_interval
+        return self.effect.lift is not None and (self.critical is None or None not in (interval.low, interval.high))
+
+    def of(self, effect: Effect) -> "Reading":
+        """Another effect, read by the same rule."""
+        return _read_look(replace(self.look, effect=effect), self.rule, self.hypothesis, self.alpha)
 
     def detectable_difference(self, power: float = 0.8) -> float | None:
         """(critical + z_power) · SE: the true difference that this look would find with this power."""
@@ -91,7 +106,11 @@ def read(
     Each reading rests on all the data through its day, so a boundary crossed earlier but not today is not
     significant today. Once a design has finished it has no alpha left: later looks repeat that reading,
     whose `look` is the one that finished it.
+
+    Every design but `Fixed` reads far into the tails, so it takes a thin look's exact test, where there is one.
     """
+    if not isinstance(design, Fixed):
+        looks = [replace(look, effect=look.effect.exact) if look.effect.exact else look for look in looks]
     sides = 2 if hypothesis.alternative == "two_sided" else 1
     readings: list[Reading] = []
     for look, rule in zip(looks, design.rules(looks, sides, alpha), strict=True):

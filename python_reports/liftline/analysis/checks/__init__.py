@@ -1,5 +1,6 @@
 """The checks of an experiment. Each says what it found, what that means and what to do."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from liftline.analysis.checks import effects, history, rows, splits
@@ -7,6 +8,7 @@ from liftline.analysis.evidence import Evidence
 from liftline.analysis.results import Check
 
 INVALIDATING = ("sample_ratio", "sample_ratio_over_time", "multiple_variants", "unit_match")
+HOLDING_BACK = ("missing_values", "cap_changes_result")
 
 
 def run_checks(evidence: Evidence, novelty: list[Check]) -> list[Check]:
@@ -27,9 +29,17 @@ def run_checks(evidence: Evidence, novelty: list[Check]) -> list[Check]:
         *effects.overlap(evidence),
         history.plan_changed(evidence),
     ]
+    return with_acceptance(evidence, checks)
+
+
+def with_acceptance(evidence: Evidence, checks: Iterable[Check]) -> list[Check]:
     accept = evidence.experiment.accept
     return [check if check.status == "pass" else replace(check, accepted=accept.get(check.check)) for check in checks]
 
 
 def invalidates(check: Check) -> bool:
     return check.status == "fail" and check.check in INVALIDATING and not check.accepted
+
+
+def holds_back(check: Check) -> bool:
+    return check.status == "fail" and check.check in HOLDING_BACK and not check.accepted

@@ -47,7 +47,7 @@ def declaration(result: PlanResult, launch: Launch, paths: Mapping[str, str] | N
         population |= {"since": launch.start} if result.experiment.is_timed else {}
         sections["allocations"] = {launch.name: {"population": population, "tests": {launch.name: split}}}
         experiment["assignments"] = {"allocation": launch.name}
-        cleared += ["segments", "drivers"]
+        cleared += ["segments", "stratify", "drivers"]
 
     experiment |= {"control": options["control"], "design": options["design"], "planned_units": launch.total}
     experiment["primary"] = [_entry(entry) for entry in options["metrics"]]

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from liftline.analysis.comparisons import NONE_MATURE
 from liftline.analysis.definitions import Metric
 from liftline.analysis.effects import moment_effects
 from liftline.analysis.evidence import Evidence
+from liftline.analysis.findings import NONE_MATURE
 from liftline.analysis.targeting.levels import FINEST, name_levels
 from liftline.analysis.targeting.reading import NO_TABLE, Reader, by_default_test, rows_if_built
 from liftline.analysis.targeting.results import (

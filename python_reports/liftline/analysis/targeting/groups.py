@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from liftline.analysis.comparisons import NONE_MATURE
 from liftline.analysis.definitions import Metric
 from liftline.analysis.effects import moment_effects
 from liftline.analysis.evidence import Evidence
+from liftline.analysis.findings import NONE_MATURE
 from liftline.analysis.targeting.reading import Reader, by_default_test
 from liftline.analysis.targeting.results import Campaign
 from liftline.stats import Moments, Reading

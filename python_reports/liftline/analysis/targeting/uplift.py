@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from liftline.analysis.comparisons import NONE_MATURE
 from liftline.analysis.evidence import Evidence
+from liftline.analysis.findings import NONE_MATURE
 from liftline.analysis.results import Decision
 from liftline.analysis.targeting.economics import Economics, Figures
 from liftline.analysis.targeting.reading import NO_TABLE, Reader, rows_if_built

@@ -20,7 +20,7 @@ class History:
     metric: Metric
     variant: str
     charts: list[Chart]
-    is_decisive: bool  # a first primary, or a guardrail that shows harm
+    is_decisive: bool  # a first primary, or a metric that shows harm
 
 
 def histories(result: ExperimentResult, most: int) -> list[History]:
@@ -63,7 +63,7 @@ def _title(subject: str, what: str, series: list[Series]) -> str:
 def _lift(subject: str, points: list[DailyPoint]) -> Chart | None:
     axis = "Lift", "+%"
     series = _by_basis(points, lambda point: (point.lift, point.lift_low, point.lift_high))
-    if not series:
+    if not any(point.is_lift_bounded for point in points if point.date == points[-1].date):
         axis = "Difference", "+,.4~g"
         series = _by_basis(points, lambda point: (point.difference, point.ci_low, point.ci_high))
     # The first days' intervals are so wide that they would flatten the rest.
@@ -87,8 +87,8 @@ def _p_value(subject: str, points: list[DailyPoint], experiment: Experiment, fou
     power = max(math.floor(math.log10(smallest)), _SMALLEST_POWER)
     ticks = [10.0**exponent for exponent in range(0, power - 1, power // 4)]
     notes = [
-        "Only the last day of a fixed test decides: a dip under the line before then is not a result."
-        if "fixed" in found.method
+        "Only the last day of a fixed test can win: a dip under the line before then is no win."
+        if "fixed" in found.method or experiment.design == "fixed"
         else "These p-values allow for being read every day."
     ]
     if experiment.correction in ("holm", "bh") and experiment.family_size > 1:

@@ -24,6 +24,7 @@ _METHODS = {
     "fisher": "Fisher's exact test",
     "mann_whitney": "Mann-Whitney test",
     "quantile": "Quantile test",
+    "exact": "Exact binomial test",
     "cuped": "CUPED",
     "skew_guard": "skew guard",
     "periods": "by period",
@@ -36,6 +37,8 @@ def terms(result: ExperimentResult) -> list[tuple[str, str | None]]:
     design = _DESIGNS[experiment.design]
     if experiment.design != "fixed":
         design += f" Nothing is won before {wording.counted(experiment.min_days, 'day')} of entrants are mature."
+    if result.progress.days_followed:
+        design += " A stop closed the windows that were still open, and every unit counts."
     if experiment.planned_units:
         design += f" It was planned for {wording.counted(experiment.planned_units, 'unit')}."
     ramps = [f" From {wording.day(day)}: {_split(weights)}." for day, weights in experiment.ramps.items()]
@@ -123,12 +126,18 @@ def _dates(experiment: Experiment) -> str:
 
 
 def _adjustment(experiment: Experiment) -> str:
-    if not experiment.cuped or not (experiment.segments or any(metric.covariates for metric in experiment.metrics)):
-        return "None: CUPED is off." if not experiment.cuped else "None: nothing is known of the units before entry."
-    text = "CUPED removes the noise that was predictable before entry, which narrows intervals and adds no bias."
-    if experiment.is_timed and experiment.lookback_days:
-        text += f" The pre-period is the {wording.counted(experiment.lookback_days, 'day')} before entry."
-    return text
+    sentences = []
+    if experiment.cuped and any(metric.covariates for metric in experiment.metrics):
+        sentences.append(
+            "CUPED removes the noise that was predictable before entry, which narrows intervals and adds no bias."
+        )
+        if experiment.is_timed and experiment.lookback_days:
+            sentences.append(f"The pre-period is the {wording.counted(experiment.lookback_days, 'day')} before entry.")
+    if experiment.stratify:
+        columns = wording.listed(experiment.stratify)
+        sentences.append(f"Results are post-stratified on {columns}, which the variants must not affect.")
+    none = "None: nothing is known of the units before entry." if experiment.cuped else "None: CUPED is off."
+    return " ".join(sentences) or none
 
 
 def _window(slot: Slot) -> str:
@@ -139,13 +148,14 @@ def _window(slot: Slot) -> str:
 
 
 def _covariates(experiment: Experiment, metric: Metric) -> str:
-    if not experiment.cuped or metric.needs_fixed_design:
+    if metric.needs_fixed_design:
         return "None"
-    past = sum(name.startswith("past_") for name in metric.covariates)
+    covariates = metric.covariates if experiment.cuped else ()
+    past = sum(name.startswith("past_") for name in covariates)
     used = {
         wording.counted(past, "pre-period total"): past,
-        "whether seen before": "seen_before" in metric.covariates,
-        "its declared covariate": any(name.startswith("covariate_") for name in metric.covariates),
-        "one segment": experiment.segments,
+        "whether seen before": "seen_before" in covariates,
+        "its declared covariate": any(name.startswith("covariate_") for name in covariates),
+        "the strata": experiment.stratify,
     }
     return ", ".join(name for name, is_used in used.items() if is_used).capitalize() or "None"

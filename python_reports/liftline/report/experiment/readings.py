@@ -25,6 +25,8 @@ def read(metric: Metric, found: Comparison) -> Reading:
     reason = _sentence(found.reason)
     if found.p_value is None:
         return Reading("Not tested", reason)
+    if found.won_on and found.direction != "better" and not found.within_margin:
+        return Reading("Won earlier", f"On {wording.day(found.won_on)}; less clear since", "good")
     if not found.decides:
         return Reading(INTERIM, reason or "Too early to decide")
 
@@ -40,13 +42,16 @@ def read(metric: Metric, found: Comparison) -> Reading:
     if limit:
         return Reading("Not shown safe", f"A loss beyond its {limit} is not ruled out", "warn")
     if found.direction == "worse":
-        return Reading("Worse", reason, "bad")
+        is_guardrail = metric.role == "guardrail"
+        doubt = Reading("Possibly worse", "Not once corrected for the number of tests of harm", "warn")
+        return doubt if is_guardrail else Reading("Worse", reason, "bad")
     return Reading("No clear change", _rules_out(metric, found) or reason)
 
 
 def harm(metric: Metric, on_provisional_data: bool) -> Reading:
-    detail = f"Beyond its {margin(metric)} margin" if metric.margin else "Significantly worse"
-    return Reading("Harm", detail + ", on provisional data" * on_provisional_data, "bad")
+    if on_provisional_data:
+        return Reading("Early harm", "Worse with open windows counted", "bad")
+    return Reading("Harm", f"Beyond its {margin(metric)} margin" if metric.margin else "Significantly worse", "bad")
 
 
 def margin(metric: Metric) -> str:
@@ -60,7 +65,7 @@ def size(metric: Metric, value: float) -> str:
 
 def _rules_out(metric: Metric, found: Comparison) -> str:
     ends = [wording.lift(found.lift_low), wording.lift(found.lift_high)]
-    if found.lift_low is None and found.lift_high is None:
+    if not found.is_lift_bounded:
         ends = [wording.signed(found.ci_low, metric.format), wording.signed(found.ci_high, metric.format)]
     sides = [f"{side} {end}" for side, end in zip(("below", "above"), ends, strict=True) if end != wording.MISSING]
     return f"Rules out a change {' or '.join(sides)}" if sides else ""

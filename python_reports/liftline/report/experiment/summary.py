@@ -12,7 +12,7 @@ DESIGNS = {
     "group_sequential": "Group sequential",
     "sprt": "SPRT",
 }
-_VERDICTS = ("invalid", "ship", "review", "keep_running", "do_not_ship", "no_detectable_effect")
+_VERDICTS = ("invalid", "pause", "ship", "review", "keep_running", "do_not_ship", "no_detectable_effect")
 _MOST_NAMED_VARIANTS = 3
 
 
@@ -44,7 +44,10 @@ def facts(result: ExperimentResult) -> list[tuple[str, str, str]]:
     if progress.first_entry_day and progress.last_entry_day:
         mature = "All" if progress.mature_units == entered else f"{progress.mature_units:,}"
         entry = _days(progress.first_entry_day, progress.last_entry_day)
-        found.append(("Entered", entry, f"{mature if progress.mature_units else 'None'} followed for the full window"))
+        followed = f"{mature if progress.mature_units else 'None'} followed for the full window"
+        if progress.days_followed:
+            followed = f"Followed for up to {wording.counted(progress.days_followed, 'day')} after entry"
+        found.append(("Entered", entry, followed))
     return [
         *found,
         ("Progress", stage(result), f"{DESIGNS[result.experiment.design]} design"),
@@ -62,7 +65,8 @@ def stage(result: ExperimentResult) -> str:
         return "Running" if share_done is None else f"{min(share_done, 0.99):.0%} done"
     if share_done == 1:
         return "Complete"
-    return "Running" if is_invalid(result) else "Decided early"
+    is_undecided = any(decision.verdict in ("invalid", "pause") for decision in result.decisions)
+    return "Running" if is_undecided else "Decided early"
 
 
 def _days(first: date, last: date) -> str:
