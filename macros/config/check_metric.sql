@@ -22,8 +22,20 @@
             {% do errors.append(place ~ ': no metric `' ~ part ~ '`' ~ liftline.suggest(part, declared.metrics)) %}
         {% elif declared.metrics[part] is mapping and declared.metrics[part].get('type') in ['ratio', 'quantile'] %}
             {% do errors.append(place ~ ': `' ~ part ~ '` has no value for one unit; name a sum, count, conversion, distinct or change') %}
+        {% elif declared.metrics[part] is mapping and declared.metrics[part].get('missing') == 'skip' %}
+            {% do errors.append(place ~ ': `' ~ part ~ '` has `missing: skip`, and a ' ~ metric.type
+                ~ ' needs a value for every unit; name a metric without it') %}
         {% endif %}
     {% endfor %}
+
+    {% if metric.missing and metric.type != 'sum' %}
+        {% set reason = {
+            'ratio': 'a unit with no value already adds nothing to its total',
+            'quantile': 'it is taken over every unit',
+            'change': 'a unit with no new value has not changed',
+        }.get(metric.type, 'a unit with nothing to count has the value 0') %}
+        {% do errors.append(place ~ ': a `' ~ metric.type ~ '` metric takes no `missing`, because ' ~ reason ~ '; only a `sum` does') %}
+    {% endif %}
 
     {% set number_format = '[^{}]*\\{:[+]?,?([.][0-9][f%])?\\}[^{}]*' %}
     {% if metric['format'] and metric['format'] not in ['number', 'integer', 'percent', 'currency']

@@ -17,6 +17,7 @@
         {% endfor %}
 
         {% set totals = [units, experiment.slots, experiment.lookback_days, experiment.control, experiment.quarters, experiment.unit_type] %}
+        {% do totals.append([experiment.get('blanks'), experiment.get('capped')]) %}
         {% for metric in experiment.metrics %}
             {% do totals.append([metric.name, metric.type, metric.slots, metric.q, metric.covariates]) %}
         {% endfor %}

@@ -39,6 +39,7 @@
             'delay_days': {'type': 'integer', 'least': 0, 'most': 3650},
             'better': {'type': 'choice', 'of': ['higher', 'lower'], 'default': 'higher'},
             'cap': share,
+            'missing': {'type': 'choice', 'of': ['zero', 'skip']},
             'covariate': sql,
         },
         'assignments': {
@@ -74,6 +75,8 @@
             'pre_period_balance': text,
             'exposed_before_start': text,
             'outliers': text,
+            'missing_values': text,
+            'cap_changes_result': text,
             'novelty': text,
             'overlap': text,
             'plan_changed': text,

@@ -7,7 +7,8 @@
         {% for name in names | select | unique(case_sensitive=true) %}
             {% set input = definitions.inputs[name] %}
             {% set slots = experiment.slots | selectattr('input', 'eq', name) | list %}
-            {% set measures = input.measures if input.key else slots | map(attribute='measure') | unique %}
+            {% set blanks = experiment.get('blanks', []) | selectattr('input', 'eq', name) | list %}
+            {% set measures = input.measures if input.key else (slots + blanks) | map(attribute='measure') | unique %}
             {% set parts = [experiment.experiment_key] if input.kind == 'assignments' else [''] + measures | list %}
             {% set days_after_end = slots | map(attribute='last_day_number') | reject('none') | max | default(0) %}
             {% set facts = [

@@ -4,6 +4,7 @@
     {% if 'layout' in liftline.cache() %}{% do return(liftline.cache().layout) %}{% endif %}
 
     {% set measures, details, series, slots, pasts, quarters, together = {}, {}, {}, {}, {}, {}, {} %}
+    {% set blanks, removed = {}, {} %}
     {% for input in definitions.inputs.values() %}
         {# Steps are kept in the first measure's column, so every fact needs one. #}
         {% do measures.update(dict.fromkeys(['measure_1'] + input.measures.values() | selectattr('is_additive') | map(attribute='column') | list)) %}
@@ -15,7 +16,16 @@
         {% do quarters.update(dict.fromkeys(range(1, experiment.quarters | length + 1))) %}
         {% for metric in experiment.metrics %}
             {% do series.update({metric.series: metric.slots}) %}
-            {% do together.update({(['value_' ~ metric.slots | join(' value_')] + metric.covariates) | join(' '): none}) %}
+            {% set values = 'value_' ~ metric.slots | join(' value_') %}
+            {% do together.update({([values] + metric.covariates) | join(' '): none}) %}
+            {% if metric.name in experiment.get('blanks', []) | map(attribute='metric') %}
+                {% do blanks.update({metric.slots[0]: none}) %}
+                {% do together.update({([values, 'known_' ~ metric.slots[0]] + metric.covariates) | join(' '): none}) %}
+            {% endif %}
+            {% if metric.name in experiment.get('capped', []) %}
+                {% do removed.update(dict.fromkeys(metric.slots)) %}
+                {% do together.update({values ~ ' removed_' ~ metric.slots | join(' removed_'): none}) %}
+            {% endif %}
         {% endfor %}
     {% endfor %}
     {% if quarters %}{% do together.update({'quarter_1 quarter_2 quarter_3 quarter_4': none}) %}{% endif %}
@@ -35,6 +45,8 @@
         'slots': slots | sort,
         'pasts': pasts | sort,
         'quarters': quarters | sort,
+        'blanks': blanks | sort,
+        'removed': removed | sort,
         'series': series,
         'ratios': series.items() | selectattr('1.1', 'defined') | map(attribute=0) | list,
         'variables': variables | sort,

@@ -1,14 +1,18 @@
 {# The step columns of `unit_days`: the `sql` of each, and which one a slot has in its `window` and its `past`.
-   Slots that add up the same thing, such as a count and its conversion, share a column, so it is summed once. #}
+   Slots that add up the same thing, such as a count and its conversion, share a column, so it is summed once.
+   A slot that is checked for blanks also has one for its `rows`. #}
 {% macro steps() %}
     {% set layout = liftline.layout() %}
     {% if 'steps' not in layout %}
-        {% set names, steps = {}, {'window': {}, 'past': {}} %}
+        {% set names, steps = {}, {'window': {}, 'past': {}, 'rows': {}} %}
         {% for period, numbers in [('window', layout.slots), ('past', layout.pasts)] %}
             {% for number in numbers %}
                 {% set name = ('past_step_' if period == 'past' else 'step_') ~ number %}
                 {% do steps[period].update({number: names.setdefault(liftline.slot_step(number, period == 'past'), name)}) %}
             {% endfor %}
+        {% endfor %}
+        {% for number in layout.blanks %}
+            {% do steps.rows.update({number: names.setdefault(liftline.slot_row_count(number), 'rows_' ~ number)}) %}
         {% endfor %}
         {% do layout.update({'steps': dict(steps, sql=dict(zip(names.values(), names)))}) %}
     {% endif %}
@@ -35,23 +39,38 @@
 
 
 {# A unit's value from its total, whose SQL is `pattern` with # for the slot. Needs the columns of `int_liftline__caps`. #}
-{% macro slot_value(number, pattern) %}
+{% macro slot_value(number, pattern, capped=true) %}
     {% set expressions = {} %}
     {% for name, experiment in liftline.definitions().experiments.items() if number <= experiment.slots | length %}
         {% set slot = experiment.slots[number - 1] %}
         {% set total = pattern | replace('#', number) %}
         {% set factors = ['least(' ~ total ~ ', 1)' if slot.type == 'conversion' else total] %}
-        {% if slot.scaled_for %}
+        {% if capped and slot.scaled_for %}
             {% set limits = [] %}
             {% for part in experiment.slots if part.scaled_for == slot.scaled_for and part.cap and (part.has_past or 'past' not in pattern) %}
-                {% set its_total, cap = pattern | replace('#', part.number), 'cap_' ~ part.number %}
-                {% do limits.append('case when ' ~ its_total ~ ' > ' ~ cap ~ ' and ' ~ cap ~ ' > 0 then ' ~ cap ~ ' / ' ~ its_total ~ ' else 1 end') %}
+                {% set size, cap = 'abs(' ~ pattern | replace('#', part.number) ~ ')', 'cap_' ~ part.number %}
+                {% do limits.append('case when ' ~ size ~ ' > ' ~ cap ~ ' then ' ~ cap ~ ' / ' ~ size ~ ' else 1 end') %}
             {% endfor %}
             {% do factors.append('least(1, ' ~ (limits or [1]) | join(', ') ~ ')') %}
-        {% elif slot.cap %}
-            {% set factors = ['case when ' ~ total ~ ' > cap_' ~ number ~ ' and ' ~ total ~ ' <> 0 then cap_' ~ number ~ ' else ' ~ total ~ ' end'] %}
+        {% elif capped and slot.cap %}
+            {% set cap = 'cap_' ~ number %}
+            {% set factors = ['case when abs(' ~ total ~ ') > ' ~ cap ~ ' then sign(' ~ total ~ ') * ' ~ cap ~ ' else ' ~ total ~ ' end'] %}
         {% endif %}
         {% do expressions.update({name: factors | join(' * ')}) %}
+    {% endfor %}
+    {% do return(liftline.by_experiment(expressions)) %}
+{% endmacro %}
+
+
+{# How many of a unit's rows on one day belong to a slot's sum, blank or not. Null if none do. #}
+{% macro slot_row_count(number) %}
+    {% set definitions = liftline.definitions() %}
+    {% set expressions = {} %}
+    {% for name, experiment in definitions.experiments.items() %}
+        {% for rows in experiment.get('blanks', []) if rows.slot == number %}
+            {% set column = definitions.inputs[rows.input].measures[rows.measure].column %}
+            {% do expressions.update({name: 'case when input = ' ~ liftline.quote(rows.input) ~ ' then ' ~ column ~ ' end'}) %}
+        {% endfor %}
     {% endfor %}
     {% do return(liftline.by_experiment(expressions)) %}
 {% endmacro %}

@@ -17,8 +17,11 @@ models:
       metric.
 
   - name: int_liftline__caps
-    description: The value at which each capped slot is limited. One row per experiment and half of its targeting.
+    description: >
+      The size at which each capped slot is limited, above and below 0. One row per experiment and half of its
+      targeting.
 
   - name: int_liftline__unit_values
     description: >
-      Totals with caps applied, and covariates. One row per experiment and unit that is mature for some metric.
+      Totals with caps applied, and covariates. For the checks of primaries, `removed_` is what a cap took off, and
+      `known_` is 0 if all of the unit's rows are blank. One row per experiment and unit that is mature for some metric.

@@ -13,7 +13,7 @@ totals as (
         totals.is_selected,
         slots.slot,
         slots.cap_quantile,
-        {{ liftline.pick('slots.slot', 'totals.total_#', slots) }} as total
+        abs({{ liftline.pick('slots.slot', 'totals.total_#', slots) }}) as absolute_total
     from slots
     inner join {{ ref('int_liftline__metrics') }} as metrics
         on slots.experiment = metrics.experiment and slots.metric = metrics.metric
@@ -24,14 +24,14 @@ totals as (
 ranked as (
     select
         *,
-        cume_dist() over (partition by experiment, is_selected, slot order by total) as share_at_or_below
+        cume_dist() over (partition by experiment, is_selected, slot order by absolute_total) as share_at_or_below
     from totals
-    where total <> 0
+    where absolute_total > 0
 )
 
 select
     {% for slot in slots %}
-        min(case when slot = {{ slot }} then total end) as cap_{{ slot }},
+        min(case when slot = {{ slot }} then absolute_total end) as cap_{{ slot }},
     {% endfor %}
     experiment,
     is_selected

@@ -26,6 +26,9 @@ totals as (
         {% for slot, step in liftline.steps().past.items() %}
             sum({{ step }}) as past_total_{{ slot }},
         {% endfor %}
+        {% for slot, step in liftline.steps().rows.items() %}
+            sum({{ step }}) as row_count_{{ slot }},
+        {% endfor %}
         {% for quarter in layout.quarters %}
             sum({{ liftline.quarter_step(quarter) }}) as quarter_{{ quarter }},
         {% endfor %}
@@ -51,6 +54,9 @@ select
     {% endfor %}
     {% for slot in layout.pasts %}
         coalesce(totals.past_total_{{ slot }}, 0) as past_total_{{ slot }},
+    {% endfor %}
+    {% for slot in layout.blanks %}
+        coalesce(totals.row_count_{{ slot }} > 0 and totals.total_{{ slot }} is null, false) as is_blank_{{ slot }},
     {% endfor %}
     {% for quarter in layout.quarters %}
         coalesce(totals.quarter_{{ quarter }}, 0) as quarter_{{ quarter }},

@@ -25,6 +25,13 @@ select
     {% for slot in layout.pasts %}
         {{ liftline.slot_value(slot, 'past_total_#') }} as past_{{ slot }},
     {% endfor %}
+    {% for slot in layout.removed %}
+        {{ liftline.slot_value(slot, 'total_#', capped=false) }}
+        - {{ liftline.slot_value(slot, 'total_#') }} as removed_{{ slot }},
+    {% endfor %}
+    {% for slot in layout.blanks %}
+        {{ liftline.cast_to('case when is_blank_' ~ slot ~ ' then 0 else 1 end', 'number') }} as known_{{ slot }},
+    {% endfor %}
     {% for quarter in layout.quarters %}
         quarter_{{ quarter }},
     {% endfor %}

@@ -19,7 +19,7 @@ select
     unit_values.variant,
     tiers.entered_through,
     unit_values.bucket,
-    {% for variable in liftline.layout().variables if not variable.startswith('quarter') %}
+    {% for variable in liftline.layout().variables if not variable.startswith(('quarter', 'known', 'removed')) %}
         avg(unit_values.{{ variable }}) as mean_{{ variable }},
     {% endfor %}
     count(*) as units

@@ -39,7 +39,7 @@ models:
       - name: denominator
         description: A ratio's denominator, after any cap. Null for other metrics.
       - name: is_mature
-        description: Whether the window has closed within the complete data.
+        description: Whether the window has closed within the complete data. A stop closes every window.
 
   - name: liftline__group_stats
     description: >

@@ -26,9 +26,10 @@ def _row(result: ExperimentResult, decision: Decision) -> list[str]:
     if decision.verdict == "invalid":
         return [*row, "", "", "", ""]
     own = headline_lift(result, decision.variant)
+    metric = result.experiment.metric(own.comparison.metric)
     return [
         *row,
-        own.comparison.metric,
+        f"{metric.name} ({metric.cap_note})" if metric.cap_note else metric.name,
         own.lift,
         own.interval,
         own.basis or wording.p_value(own.comparison.p_adjusted),

@@ -19,7 +19,7 @@ def page(pages):
 
 def test_the_cases_reach_every_verdict(study):
     verdicts = {decision.verdict for result in study.experiments for decision in result.decisions}
-    assert verdicts == {"ship", "do_not_ship", "invalid", "keep_running", "no_detectable_effect", "review"}
+    assert verdicts == {"ship", "do_not_ship", "pause", "invalid", "keep_running", "no_detectable_effect", "review"}
 
 
 def test_a_page_opens_with_its_date_every_verdict_and_the_next_step(results, page):
@@ -36,7 +36,7 @@ def test_an_accepted_check_stands_beside_the_verdict(page):
 
 def test_the_scorecard_sets_observed_beside_adjusted(results, page):
     for nth, found in enumerate(results["three_way"].comparisons[:2]):
-        shown = row(page("three_way"), "Spend per customer Primary", nth)
+        shown = row(page("three_way"), "Spend per customer (capped at", nth)
         assert f"£{found.control_mean:.2f} £{found.variant_mean:.2f}" in shown
         lifts = f"{found.raw_lift:+.1%} .* {found.lift:+.1%} {found.lift_low:+.1%} to {found.lift_high:+.1%} "
         assert re.search(lifts.replace("+", r"\+").replace("-", "−") + f".* {found.variance_removed:.0%}", shown)
@@ -63,7 +63,7 @@ def test_a_rise_is_a_loss_where_lower_is_better(page):
     spend, wait = values(chart(page("trade_off"), "by metric"))
     assert wait["x"] > 0
     assert (spend["colour"], wait["colour"]) == ("var(--good)", "var(--bad)")
-    assert row(page("trade_off"), "wait").endswith("Worse")
+    assert row(page("trade_off"), "wait").endswith("Harm Significantly worse")
 
 
 @pytest.mark.parametrize(("name", "reading"), [("interim", "Interim"), ("lopsided", "Do not trust")])
@@ -92,12 +92,12 @@ def test_provisional_figures_are_always_labelled(results, page, pages):
 def test_a_harmed_guardrail_is_drawn_beyond_its_margin(page):
     _, wait = values(chart(page("harmful"), "by metric"))
     assert wait["lo"] > wait["margin"] == 0.05
-    assert "Harm Beyond its 5% margin, on provisional data" in row(page("harmful"), "wait")
+    assert "Early harm Worse with open windows counted" in row(page("harmful"), "wait")
 
 
 def test_the_daily_charts_hold_both_bases(results, page):
     daily = [point for point in results["flat"].daily if point.metric == "spend"]
-    lifts, p_values = (values(chart(page("flat"), f"customer: {what} by day")) for what in ("lift", "p-value"))
+    lifts, p_values = (values(chart(page("flat"), f"): {what} by day")) for what in ("lift", "p-value"))
     assert [(own["s"], own["x"]) for own in lifts] == [(p.basis == "provisional", str(p.date)) for p in daily]
     assert [own["y"] for own in lifts] == pytest.approx([point.lift for point in daily], rel=1e-5)
     assert [own["y"] for own in p_values] == pytest.approx([point.p_value for point in daily], rel=1e-5)
@@ -119,7 +119,7 @@ def test_no_page_holds_an_id_raw_markup_or_an_undefined_number(pages):
 
 def test_the_index_puts_what_needs_attention_first(pages):
     order = ["did you mean", ">Needs attention<", "-lopsided.", "-harmful.", "-trade_off.", ">Decided<", "-wald."]
-    order += ["-flat.", ">Running<", "-interim."]
+    order += ["-flat.", ">Running</h2>", "-interim."]
     assert sorted(order, key=pages["index.html"].index) == order
     assert set(re.findall(r'href="([^"]+\.html)"', pages["index.html"])) == set(pages)
 

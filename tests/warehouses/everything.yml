@@ -4,6 +4,7 @@ facts:
 
 metrics:
   tapped: {type: conversion, fact: taps}
+  mean_score: {type: sum, fact: survey, value: score, missing: skip, cap: 0.9}
 
 experiments:
   checkout: {drivers: [country, prior, tier]}
@@ -16,7 +17,7 @@ experiments:
     end: 2025-03-16
     window_days: 5
     primary: [spend]
-    secondary: [tapped]
+    secondary: [tapped, mean_score]
   allocated: {assignments: {allocation: call}, control: none, primary: [orders]}
 
 ml_models:

@@ -1,13 +1,13 @@
 """The moments of mature units, in cells by variant, entry day and segment value."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from liftline.stats import Moments, merge
+from liftline.stats import Moments, merge, stratify
 
 _KEYS = ["variant", "entry_day", "segment_value"]
 
@@ -33,6 +33,11 @@ class Cells:
         self._days = rows["entry_day"].to_numpy(dtype=object)
         self._keys = [(variant, day, None if pd.isna(value) else value) for variant, day, value in rows[_KEYS].values]
 
+    def has(self, column: str) -> bool:
+        """Whether this variable was stored. An archive lacks those that were added after it froze."""
+        position = self._position.get(f"mean_{column}")
+        return position is not None and not np.isnan(self._numbers[:, position]).all()
+
     def of(
         self, columns: Sequence[str], through: date | None, *, segment: int = 1, selected: bool = True
     ) -> list[Cell]:
@@ -55,3 +60,14 @@ def pool(cells: Iterable[Cell], columns: int, variant: str | None = None) -> Mom
     """All of these cells together, or those of one variant."""
     chosen = [cell.moments for cell in cells if variant in (None, cell.variant)]
     return merge(chosen) if chosen else Moments.empty(columns)
+
+
+def comparable(
+    cells: Sequence[Cell], periods: Mapping[date, int], control: str, variant: str
+) -> tuple[Moments, Moments]:
+    """The moments of the control and of a variant, weighted alike over the `periods` of their entry days."""
+    width, pairs = cells[0].moments.means.size, []
+    for period in sorted({periods[cell.entry_day] for cell in cells}):
+        own = [cell for cell in cells if periods[cell.entry_day] == period]
+        pairs.append((pool(own, width, control), pool(own, width, variant)))
+    return stratify(pairs)

@@ -36,6 +36,8 @@ def compare(
         mde_absolute=reading.detectable_difference(experiment.power),
         variance_removed=effect.variance_removed,
         method=effect.method,
+        cap=metric.cap,
+        denominator_cap=metric.denominator_cap,
         reason=why_undefined(reading),
     )
 

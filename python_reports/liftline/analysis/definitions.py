@@ -1,6 +1,6 @@
 """An experiment and its metrics, as the dbt package resolved them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from datetime import date
 from typing import Any, Literal
 
@@ -40,6 +40,11 @@ class Metric:
     absolute: bool
     slots: tuple[Slot, ...]
     covariates: tuple[str, ...]
+    missing: Literal["zero", "skip"] | None = None  # as stated; `skip` makes a sum a ratio over "has a value"
+    # Known only from the data, and set by `with_caps`.
+    cap: float | None = None
+    denominator_cap: float | None = None
+    cap_note: str | None = None  # such as "capped at £120.00"; the label ends with it
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -132,4 +137,6 @@ class Experiment:
 
 
 def _build(kind: Any, definition: dict[str, Any], **converted: Any) -> Any:
-    return kind(**{field.name: definition.get(field.name) for field in fields(kind)} | converted)
+    """A field that the definition lacks, as an older one may, takes its default or None."""
+    names = [field.name for field in fields(kind) if field.name in definition or field.default is MISSING]
+    return kind(**{name: definition.get(name) for name in names} | converted)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from liftline.analysis import plan_history
+from liftline.analysis.caps import with_caps
 from liftline.analysis.cells import Cells
 from liftline.analysis.definitions import Experiment, Metric
 from liftline.analysis.launch import launch_day
@@ -19,7 +20,7 @@ from liftline.warehouse.aggregates import NO_DAY, Aggregates
 class Evidence:
     def __init__(self, experiment: Experiment, aggregates: Aggregates) -> None:
         self.plans = plan_history.revisions(experiment, aggregates.records_of("plan_history", experiment.name))
-        self.experiment = plan_history.with_design_in_force(experiment, self.plans)
+        self.experiment = with_caps(plan_history.with_design_in_force(experiment, self.plans), aggregates)
         self.aggregates = aggregates
         self._value_counts: dict[str, dict[str, ValueCounts]] = {}
 

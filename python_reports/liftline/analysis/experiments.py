@@ -5,6 +5,7 @@ from dataclasses import replace
 from liftline.analysis.checks import run_checks, with_acceptance
 from liftline.analysis.checks.effects import novelty
 from liftline.analysis.checks.harm import early_harm
+from liftline.analysis.checks.values import cap_changes_result, missing_values
 from liftline.analysis.comparisons import comparison_of, daily_points
 from liftline.analysis.definitions import Experiment
 from liftline.analysis.distributions import describe
@@ -12,6 +13,7 @@ from liftline.analysis.evidence import Evidence
 from liftline.analysis.explanations import decide
 from liftline.analysis.findings import Finding
 from liftline.analysis.histories import read_histories
+from liftline.analysis.missing import with_shares
 from liftline.analysis.results import Check, Comparison, Decision, ExperimentResult, Progress
 from liftline.analysis.segments import by_segment
 from liftline.analysis.targeting import analyse_drivers, analyse_targeting
@@ -35,7 +37,7 @@ def analyse_experiment(evidence: Evidence) -> ExperimentResult:
     novelty_checks, window_parts = novelty(evidence)
     standings = judge_with_checks(evidence, run_checks(evidence, novelty_checks))
     decisions = list(map(decide, standings))
-    comparisons = _comparisons(standings)
+    comparisons = [with_shares(evidence, found) for found in _comparisons(standings)]
     segments, segment_tests = by_segment(evidence)
     distributions, diagnostics = describe(evidence)
     return ExperimentResult(
@@ -58,7 +60,13 @@ def analyse_experiment(evidence: Evidence) -> ExperimentResult:
 def judge_with_checks(evidence: Evidence, checks: list[Check]) -> list[Standing]:
     """Each treatment's standing, with `checks` and those that depend on what was found."""
     standings = judge(evidence, read_histories(evidence), checks)
-    checks = checks + with_acceptance(evidence, early_harm(evidence, standings))
+    winners = [finding for standing in standings for finding in standing.winners_as_of_today]
+    of_findings = [
+        *early_harm(evidence, standings),
+        *missing_values(evidence, _by_metric(standings), winners),
+        *cap_changes_result(evidence, winners),
+    ]
+    checks = checks + with_acceptance(evidence, of_findings)
     return [replace(standing, checks=checks) for standing in standings]
 
 
@@ -82,7 +90,6 @@ def _progress(evidence: Evidence, decisions: list[Decision]) -> Progress:
     if days_left and None not in days_left:
         days_run = (evidence.as_of - evidence.launch_day).days if first_day else 0
         share_done = days_run / (days_run + max(filter(None, days_left)))
-    caps = [row for row in evidence.rows("caps") if row.is_selected]
     return Progress(
         as_of=evidence.as_of,
         first_entry_day=first_day,
@@ -94,9 +101,4 @@ def _progress(evidence: Evidence, decisions: list[Decision]) -> Progress:
         days_followed=evidence.days_followed(primary, stopped) if stopped and evidence.is_cut(primary) else None,
         share_done=share_done,
         is_stratified=evidence.is_stratified,
-        caps={
-            metric.name: values
-            for metric in (experiment.metrics if caps else ())
-            if (values := [cap for slot in metric.slots if (cap := getattr(caps[0], f"cap_{slot.number}")) is not None])
-        },
     )

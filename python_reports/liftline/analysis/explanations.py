@@ -14,6 +14,8 @@ _FAULTS = {
     "sample_ratio_over_time": "the split changed during the test",
     "multiple_variants": "too many units had more than one variant",
     "unit_match": "the ids in the assignments match none in the facts",
+    "missing_values": "that depends on the units that have no value",
+    "cap_changes_result": "the cap hides a larger loss",
 }
 
 Explanation = tuple[list[str], str]
@@ -102,8 +104,7 @@ def _ship(standing: Standing) -> Explanation:
     if first_win and not standing.wins_today:
         wins = [phrases.win(finding, "was") for finding in first_win.winners]
         sentences = _with_reasons(opening, [f"on {wording.day(first_win.day)}, {wins[0]}", *wins[1:]])
-        won = {finding.metric.name for finding in first_win.winners}
-        latest = [finding for finding in standing.primaries if finding.metric.name in won]
+        latest = standing.winners_as_of_today
         sentences += [f"On all the data, {phrases.moved(finding.metric, finding.reading)}." for finding in latest]
         sentences.append("The test allows for daily reading, so the win stands, and the later estimate is the better.")
     else:
@@ -144,16 +145,17 @@ def _review(standing: Standing) -> Explanation:
     if standing.was_cut_short:
         headline = f"{opening} the test was stopped and archived before its open windows were counted."
         return [headline, *_so_far(standing)], "Treat the figures as a hint, or build it again to get a verdict."
+    if standing.holding_checks:
+        check = standing.holding_checks[0]
+        finding = next(finding for finding in standing.primaries if finding.metric.name == check.about)
+        headline = f"{opening} {phrases.moved(finding.metric, finding.reading)}, but {_FAULTS[check.check]}."
+        return [headline, *(check.message for check in standing.holding_checks)], "Do what the check says, then decide."
     if not standing.decisive:
         outcomes = [_undecided(finding) for finding in standing.undecided_but_clear]
         return _with_reasons(opening.rstrip(":"), outcomes), "Treat it as a hint, and confirm it in a new test."
     win = phrases.win(standing.decisive[0], "is" if standing.winners else "was")
     if standing.losers:
         return [f"{opening} {win}, but {phrases.harm(standing.losers[0])}."], "Weigh the gain against the loss."
-    if standing.holding_checks:
-        messages = [check.message for check in standing.holding_checks]
-        headline = f"{opening} {win}, but {_what_holds_it_back(standing)}."
-        return [headline, *messages], "Do what the check says before you decide."
     guardrail = standing.unproven[0]
     headline = f"{opening} {win}, but {_what_holds_it_back(standing)}."
     if not guardrail.is_tested:
@@ -214,7 +216,7 @@ def _keep_running(standing: Standing) -> tuple[int | None, list[str], str]:
         sentences[1:] = [f"The primaries disagree: {gain}, but {loss}."]
     elif standing.decisive:
         sentences.append(f"It is a win so far, but {_what_holds_it_back(standing)}.")
-        sentences += [check.message for check in standing.holding_checks]
+    sentences += [check.message for check in standing.holding_checks]
     if all(finding.is_futile for finding in standing.primaries):
         sentences.append("A win has become unlikely, so it would be reasonable to stop.")
     return ahead.days, sentences, next_step

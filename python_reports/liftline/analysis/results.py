@@ -1,6 +1,6 @@
 """What the analysis of an experiment gives. Each flat class is one list of `results.json`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Literal
 
@@ -84,6 +84,11 @@ class Comparison:
     margin_p_value: float | None = None  # against "worse by the margin or more"
     within_margin: bool | None = None
     harm: Basis | None = None  # the basis on which it is significantly worse, beyond any margin
+
+    cap: float | None = None  # on a unit's total, or on a ratio's numerator
+    denominator_cap: float | None = None
+    control_share_with_value: float | None = None  # under `missing: skip`
+    variant_share_with_value: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -190,7 +195,6 @@ class Progress:
     days_followed: int | None  # the most days after entry, if a stop cut the first primary's windows short
     share_done: float | None  # of the way to the horizon, if there is one
     is_stratified: bool
-    caps: dict[str, list[float]] = field(default_factory=dict)  # by metric
 
 
 @dataclass(frozen=True, kw_only=True)

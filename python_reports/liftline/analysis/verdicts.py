@@ -33,7 +33,7 @@ class Standing:
             return "ship"
         if not self.is_over:
             return "keep_running"
-        is_unsettled = self.winners or self.has_won or self.undecided_but_clear or self.was_cut_short
+        is_unsettled = self.decisive or self.holding_checks or self.undecided_but_clear or self.was_cut_short
         return "review" if is_unsettled else "no_detectable_effect"
 
     @property
@@ -63,7 +63,9 @@ class Standing:
 
     @property
     def losers(self) -> list[Finding]:
-        return [finding for finding in self.primaries if finding.harm]
+        """A loss that comes only from how blanks were read is no more trusted than such a win."""
+        doubted = {check.about for check in self.holding_checks if check.check == "missing_values"}
+        return [finding for finding in self.primaries if finding.harm and finding.metric.name not in doubted]
 
     @property
     def harmed(self) -> list[Finding]:
@@ -102,6 +104,12 @@ class Standing:
     def decisive(self) -> list[Finding]:
         """The winners: today's, or those of a win that stands from an earlier day."""
         return self.first_win.winners if self.first_win and not self.winners else self.winners
+
+    @property
+    def winners_as_of_today(self) -> list[Finding]:
+        """Today's findings of the `decisive` metrics."""
+        won = [finding.history for finding in self.decisive]
+        return [finding for finding in self.primaries if finding.history in won]
 
     @property
     def day(self) -> date:

@@ -30,6 +30,7 @@ class Column:
     name: str
     kind: Kind
     distinct: int = 0
+    blanks: int = 0  # rows with no value
     values: dict[str, int] = field(default_factory=dict)  # rows per value, if there are few
     days: int = 0  # from the first to the last, if it is a time
     sql: str = ""
@@ -88,7 +89,7 @@ def _read(
 
 def _profile(typed: duckdb.DuckDBPyRelation, as_written: duckdb.DuckDBPyRelation, column: Column) -> Column:
     sql = identifier(column.name)
-    [(column.distinct,)] = typed.aggregate(f"count(distinct {sql})").fetchall()
+    [(column.distinct, column.blanks)] = typed.aggregate(f"count(distinct {sql}), count(*) - count({sql})").fetchall()
     if column.kind == "time":
         [(column.days,)] = typed.aggregate(f"coalesce(max({sql})::date - min({sql})::date + 1, 0)").fetchall()
     elif column.distinct <= _FEW_VALUES:

@@ -130,9 +130,9 @@ class Total:
     def closes_on(self, unit):
         if not self.is_timed:
             return unit.entry.day
-        if self.days == "all":
-            return self.experiment.options["end"]
-        return unit.entry.day + (self.delay + self.days - 1) * DAY
+        options = self.experiment.options
+        whole = options["end"] if self.days == "all" else unit.entry.day + (self.delay + self.days - 1) * DAY
+        return min(whole, options.get("stopped", date.max))
 
     def is_mature(self, unit):
         return not self.is_timed or self.closes_on(unit) <= self.complete_through
@@ -204,12 +204,12 @@ class Metric:
     def _cap(self, part, is_selected):
         share = self.spec.get("cap", part.spec.get("cap"))
         half = [unit for unit in self.mature if unit.is_selected == is_selected]
-        totals = [total for unit in half if (total := part.value(unit))] if share else []
+        totals = [abs(total) for unit in half if (total := part.value(unit))] if share else []
         return float(np.quantile(totals, share, method="inverted_cdf")) if totals else None
 
     def _capped(self, unit, totals):
         caps = self.caps[unit.is_selected]
-        over = [(total, cap) for total, cap in zip(totals, caps, strict=True) if cap and total and total > cap]
+        over = [(abs(total), cap) for total, cap in zip(totals, caps, strict=True) if cap and abs(total or 0) > cap]
         factor = min((cap / total for total, cap in over), default=1)
         return [total * factor for total in totals]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from liftline import stats, wording
-from liftline.analysis.cells import Cell, pool
+from liftline.analysis.cells import comparable
 from liftline.analysis.evidence import Evidence
 from liftline.analysis.results import Check, WindowPart
 from liftline.stats import Moments, Significance
@@ -19,7 +19,7 @@ def pre_period_balance(evidence: Evidence) -> Iterator[Check]:
     metric = evidence.experiment.metrics[0]
     cells = evidence.cells.of(metric.covariates, evidence.window(metric).mature_through) if metric.covariates else []
     for variant in evidence.experiment.treatments if cells else []:
-        test = stats.pre_period_balance(*_comparable(evidence, cells, variant)).test
+        test = stats.pre_period_balance(*comparable(cells, evidence.strata, evidence.experiment.control, variant)).test
         fault = (
             f"“{variant}” differed from the control before the experiment began, by more than chance explains. "
             "Check that the assignment is random, and not reused from an earlier test."
@@ -43,12 +43,13 @@ def outliers(evidence: Evidence) -> Iterator[Check]:
         message = f"{metric.label} does not hang on a few extreme units."
         if worst.flagged:
             effect = "They decide the test of means" if worst.decisive else "The skew is too great for this many units"
+            advice = "lower the `cap`" if metric.cap else "set a `cap`"
             message = (
                 f"In {metric.label}, {wording.share(worst.variance_share)} of the variance comes from "
                 f"{wording.counted(worst.removed, 'extreme unit')}, up to "
                 f"{wording.amount(worst.most_extreme, metric.format)}. {effect}: without them the difference is "
                 f"{wording.signed(worst.difference_without, metric.format)}, not "
-                f"{wording.signed(worst.difference, metric.format)}. Check those values, or set a `cap` on the metric."
+                f"{wording.signed(worst.difference, metric.format)}. Check those values, or {advice} on the metric."
             )
         yield Check(
             subject=experiment.name,
@@ -67,7 +68,7 @@ def novelty(evidence: Evidence) -> tuple[list[Check], list[WindowPart]]:
     cells = evidence.cells.of(columns, evidence.window(metric).mature_through) if columns else []
     checks, parts = [], []
     for variant in experiment.treatments if cells else []:
-        found = stats.novelty(*_comparable(evidence, cells, variant))
+        found = stats.novelty(*comparable(cells, evidence.strata, evidence.experiment.control, variant))
         for (first, last), effect in zip(experiment.quarters, found.parts, strict=True):
             interval = stats.read_once(effect, alpha=experiment.alpha).lift_interval
             parts.append(
@@ -122,14 +123,6 @@ def overlap(evidence: Evidence) -> Iterator[Check]:
             "with no sign that the two interact" if test.p_value else "too few or too alike to test for an interaction"
         )
         yield _tested(evidence, "overlap", other, test, level, f"{shares}, {finding}.", fault, shared)
-
-
-def _comparable(evidence: Evidence, cells: list[Cell], variant: str) -> tuple[Moments, Moments]:
-    width, periods = cells[0].moments.means.size, []
-    for period in sorted(set(evidence.strata.values())):
-        own = [cell for cell in cells if evidence.strata[cell.entry_day] == period]
-        periods.append((pool(own, width, evidence.experiment.control), pool(own, width, variant)))
-    return stats.stratify(periods)
 
 
 def _tested(

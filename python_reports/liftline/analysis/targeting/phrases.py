@@ -14,7 +14,7 @@ def summary(metric: Metric, campaign: Campaign, headline: Comparison) -> str:
 
 def noun(metric: Metric) -> str:
     """A label within a sentence. One that opens with an acronym keeps its capitals."""
-    label = metric.label.replace("_", " ") if metric.label == metric.name else metric.label
+    label = metric.label.replace("_", " ") if metric.label.partition(" (")[0] == metric.name else metric.label
     return label if any(map(str.isupper, label.partition(" ")[0][1:])) else label[:1].lower() + label[1:]
 
 

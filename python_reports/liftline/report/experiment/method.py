@@ -63,8 +63,8 @@ def settings(result: ExperimentResult) -> list[list[str]]:
     for metric in result.experiment.metrics:
         steps = [_METHODS.get(step, step) for step in methods[metric.name].split(",")[0].split("+")]
         windows = dict.fromkeys(map(_window, metric.slots))
-        style = metric.format if len(metric.slots) == 1 else None
-        caps = [wording.amount(cap, style) for cap in result.progress.caps.get(metric.name, [])]
+        style = metric.format if len(metric.slots) == 1 or metric.missing == "skip" else None
+        caps = [wording.amount(cap, style) for cap in (metric.cap, metric.denominator_cap) if cap is not None]
         rows.append(
             [
                 metric.label,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from liftline import wording
 from liftline.analysis.definitions import Metric
 from liftline.analysis.results import Comparison, DailyPoint, ExperimentResult
 from liftline.report import figures
@@ -20,6 +21,14 @@ class Row(Generic[Found]):
     metric: Metric
     found: Found
     reading: Reading
+
+    @property
+    def shares_with_value(self) -> list[str | None]:
+        """What to say beneath the control's mean and the variant's, if they leave units out."""
+        if not isinstance(self.found, Comparison):
+            return [None, None]
+        shares = self.found.control_share_with_value, self.found.variant_share_with_value
+        return [None if share is None else f"{wording.share(share)} have a value" for share in shares]
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,7 @@ def latest_provisional(result: ExperimentResult) -> dict[tuple[str, str], DailyP
 
 
 def _estimates(mature: list[Row[Comparison]], provisional: list[Row[DailyPoint]]) -> list[Estimate]:
+    """A lift with no bound would stretch the scale, and say little."""
     estimates = [
         _estimate(
             row,
@@ -69,9 +79,11 @@ def _estimates(mature: list[Row[Comparison]], provisional: list[Row[DailyPoint]]
             row.found.raw_lift if row.found.raw_lift != row.found.lift else None,
         )
         for row in mature
+        if row.found.is_lift_bounded
     ]
-    estimates += [_estimate(row, f"Provisional: {row.metric.label}") for row in provisional]
-    return [estimate for estimate in estimates if estimate.value is not None]
+    return estimates + [
+        _estimate(row, f"Provisional: {row.metric.label}") for row in provisional if row.found.is_lift_bounded
+    ]
 
 
 def _chart(result: ExperimentResult, variant: str, estimates: list[Estimate], axis: Axis) -> Chart | None:
