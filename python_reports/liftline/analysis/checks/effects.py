@@ -86,7 +86,8 @@ def novelty(evidence: Evidence) -> tuple[list[Check], list[WindowPart]]:
         fault = (
             f"The lift of “{variant}” in {metric.label} changes with the days since entry: "
             f"{wording.lift(found.parts[0].lift)} in the first quarter of the window, and "
-            f"{wording.lift(found.parts[-1].lift)} in the last. The later days are the better guide to the long run."
+            f"{wording.lift(found.parts[-1].lift)} in the last. The later days are the better guide to the long run, "
+            "unless the variants no longer differed by then. In that case, set `stopped`."
         )
         healthy = f"The lift of “{variant}” shows no sign of fading or growing within the window."
         if found.test.p_value is not None:
