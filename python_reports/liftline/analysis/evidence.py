@@ -129,6 +129,10 @@ class Evidence:
         stopped, through = self.experiment.stopped, self.window(metric).mature_through
         return stopped is not None and through is not None and self.closes_on(metric, through) > stopped
 
+    def is_all_cut(self, metric: Metric) -> bool:
+        """Whether a stop came before any window had closed, but for those of stray entrants."""
+        return self.is_cut(metric) and self.closes_on(metric, self.launch_day) > (self.experiment.stopped or date.max)
+
     def is_complete(self, metric: Metric) -> bool:
         """Whether entry has ended as planned, and the metric's last window has closed as planned."""
         is_cut_by_choice = self.is_cut(metric) and self.stop == "unplanned"

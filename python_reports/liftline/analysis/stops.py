@@ -6,6 +6,11 @@ from liftline import wording
 from liftline.analysis.verdicts import Standing
 
 SET_STOPPED = "set `stopped` to the last day on which the variants differed"
+_HOW_IT_IS_READ = {
+    "planned": "That day was planned, so it is the test's one look.",
+    "taken_as_planned": "There is no plan history from before that day, so the dates are trusted as planned.",
+    "unplanned": "That day may have been chosen from the results, so the test allows for daily reading.",
+}
 
 
 def live_until(standing: Standing) -> date | None:
@@ -51,14 +56,8 @@ def _after_a_stop(standing: Standing) -> list[str]:
     if cut := list(filter(evidence.is_cut, at_stop)):
         days = wording.counted(max(evidence.days_followed(metric, stopped) for metric in cut), "day")
         sentences = [f"The test was stopped on {wording.day(stopped)}, so units count for up to {days} after entry."]
-    none_closed = all(
-        evidence.closes_on(finding.metric, evidence.launch_day) > stopped for finding in standing.primaries
-    )
-    if none_closed and any(finding.direction == "better" for finding in standing.primaries):
+    sentences.append(_HOW_IT_IS_READ[evidence.stop])
+    gains = [finding.metric for finding in standing.primaries if finding.direction == "better"]
+    if any(map(evidence.is_all_cut, gains)):
         sentences.append("No window had closed, so a gain may only be purchases or other actions brought forward.")
-    how_read = {
-        "planned": "That day was planned, so it is the test's one look.",
-        "taken_as_planned": "There is no plan history from before that day, so the dates are trusted as planned.",
-        "unplanned": "That day may have been chosen from the results, so the test allows for daily reading.",
-    }
-    return [*sentences, how_read[evidence.stop]]
+    return sentences

@@ -65,7 +65,8 @@ def novelty(evidence: Evidence) -> tuple[list[Check], list[WindowPart]]:
     """For a conversion the parts count its rows, since a unit converts only once."""
     experiment, metric = evidence.experiment, evidence.experiment.metrics[0]
     columns = [f"quarter_{number + 1}" for number in range(len(experiment.quarters))]
-    cells = evidence.cells.of(columns, evidence.window(metric).mature_through) if columns else []
+    has_every_quarter = columns and not evidence.is_all_cut(metric)
+    cells = evidence.cells.of(columns, evidence.window(metric).mature_through) if has_every_quarter else []
     checks, parts = [], []
     for variant in experiment.treatments if cells else []:
         found = stats.novelty(*comparable(cells, evidence.strata, evidence.experiment.control, variant))
