@@ -154,7 +154,7 @@ def _add_provisional(
         is_own = variants == number
         entered = np.bincount(entry_days[is_own] - entry_days[0], sizes[is_own], values.shape[2]).cumsum()
         own, count = values[:, variant_of_unit == number], np.maximum(entered, 1)
-        means = own.sum(axis=1) / count
+        means, nonzero = own.sum(axis=1) / count, np.count_nonzero(own[-1], axis=0)
         covariances = np.einsum("aud,bud->abd", own, own) / count - means[:, None] * means
         for day in entered.nonzero()[0]:
             tables.add(
@@ -164,6 +164,8 @@ def _add_provisional(
                 stratum=0,
                 day=on(entry_days[0] + day),
                 units=int(entered[day]),
+                nonzero_units=nonzero[day],
+                denominator_units=nonzero[day],
                 mean=means[0, day],
                 denominator_mean=means[-1, day],
                 variance=covariances[0, 0, day],
@@ -180,7 +182,8 @@ def _moments(ordinal: int, totals: Floats, cohort: Integers, sizes: Integers) ->
         for a in named
         for b in named
     }
-    return {f"mean_{name}": mean for name, mean in means.items()} | covariances
+    nonzero = {f"nonzero_{name}": np.bincount(cohort, total != 0, sizes.size) for name, total in named.items()}
+    return {f"mean_{name}": mean for name, mean in means.items()} | covariances | nonzero
 
 
 def _counts(ordinal: int, variant: str, values: Floats, units: int) -> pd.DataFrame:

@@ -15,6 +15,8 @@ select
     least({{ liftline.closing_day('moments.entry_day', 'metrics') }}, metrics.series_through) as day,
     moments.units as entrants,
     moments.units as weight,
+    {{ liftline.pick('metrics.denominator_slot', 'moments.nonzero_value_#', layout.slots, 'integer') }}
+        as denominator_units,
     {{ liftline.pick('metrics.numerator_slot', 'moments.mean_value_#', layout.slots) }} as mean,
     {{ liftline.pick('metrics.numerator_slot', 'moments.cov_value_#__value_#', layout.slots) }} as variance,
     {{ liftline.pick('metrics.denominator_slot', 'moments.mean_value_#', layout.slots) }} as denominator_mean,
@@ -36,6 +38,7 @@ select
     cohorts.entry_day as day,
     cohorts.units as entrants,
     0 as weight,
+    null as denominator_units,
     null as mean,
     null as variance,
     null as denominator_mean,
@@ -58,6 +61,8 @@ where cohorts.is_selected and cohorts.segment = 0 and cohorts.status = 'included
         moves.day,
         0 as entrants,
         {{ sign }} * {{ liftline.pick('metrics.series', side ~ '_#_units', layout.series, 'integer') }} as weight,
+        {{ sign }} * {{ liftline.pick('metrics.series', side ~ '_#_denominator_units', layout.ratios, 'integer') }}
+            as denominator_units,
         {{ liftline.pick('metrics.series', side ~ '_#_mean', layout.series) }} as mean,
         {{ liftline.pick('metrics.series', side ~ '_#_variance', layout.series) }} as variance,
         {{ liftline.pick('metrics.series', side ~ '_#_denominator_mean', layout.ratios) }} as denominator_mean,

@@ -91,6 +91,7 @@ select
             avg({{ value }}) as {{ side }}_{{ series }}_mean,
             var_pop({{ value }}) as {{ side }}_{{ series }}_variance,
             {% if denominator %}
+                count(nullif({{ denominator }}, 0)) as {{ side }}_{{ series }}_denominator_units,
                 avg({{ denominator }}) as {{ side }}_{{ series }}_denominator_mean,
                 var_pop({{ denominator }}) as {{ side }}_{{ series }}_denominator_variance,
                 {{ liftline.covariance(value, denominator) }} as {{ side }}_{{ series }}_covariance,

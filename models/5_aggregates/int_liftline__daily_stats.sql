@@ -19,6 +19,7 @@ daily_groups as (
         day,
         entrants,
         weight,
+        denominator_units,
         mean,
         variance,
         denominator_mean,
@@ -54,6 +55,7 @@ changes as (
         day,
         sum(entrants) as units,
         sum(weight) as counted,
+        sum(denominator_units) as denominator_units,
         sum(weight * (mean - centre)) as sum_y,
         sum(weight * (denominator_mean - denominator_centre)) as sum_d,
         sum(weight * (variance + power(mean - centre, 2))) as sum_yy,
@@ -94,7 +96,7 @@ running as (
         {{ series }},
         day,
         is_shown,
-        {% for total in ['sum_y', 'sum_d', 'sum_yy', 'sum_dd', 'sum_yd'] %}
+        {% for total in ['sum_y', 'sum_d', 'sum_yy', 'sum_dd', 'sum_yd', 'denominator_units'] %}
             coalesce(sum({{ total }}) {{ so_far }}, 0) as {{ total }},
         {% endfor %}
         sum(units - coalesce(counted, 0)) {{ so_far }} as zeros,
@@ -109,6 +111,7 @@ with_zeros as (
         day,
         units,
         zeros,
+        denominator_units,
         centre,
         denominator_centre,
         (sum_y - zeros * centre) / units as shift_y,
@@ -125,6 +128,8 @@ select
     {{ series }},
     day,
     cast(units as bigint) as units,
+    case when basis = 'provisional' then cast(units - zeros as bigint) end as nonzero_units,
+    cast(denominator_units as bigint) as denominator_units,
     case when zeros = units then 0 else centre + shift_y end as mean,
     case when zeros = units then 0 else denominator_centre + shift_d end as denominator_mean,
     case when zeros = units then 0 else greatest(square_y - shift_y * shift_y, 0) end as variance,

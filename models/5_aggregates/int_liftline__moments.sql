@@ -28,6 +28,9 @@ select
     {% for variable in layout.variables %}
         avg({{ variable }}) as mean_{{ variable }},
     {% endfor %}
+    {% for slot in layout.slots %}
+        count(nullif(value_{{ slot }}, 0)) as nonzero_value_{{ slot }},
+    {% endfor %}
     {% for a, b in layout.pairs %}
         {{ liftline.covariance(a, b) }} as cov_{{ a }}__{{ b }},
     {% endfor %}

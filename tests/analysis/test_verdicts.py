@@ -81,6 +81,51 @@ class TestHarm:
         verdicts = told(34, units, revenue(rng, units, -0.5), **options)
         assert set(verdicts[4:27]) == {"pause"} and verdicts[-1] == "do_not_ship"
 
+    @pytest.mark.parametrize(("today", "verdict"), [(7, "pause"), (40, "do_not_ship")])
+    def test_a_count_with_few_events_is_tested_on_the_units_that_have_one(self, rng, today, verdict):
+        position = np.arange(10_500)
+        units = Units(position // 1500, (position % 100 == 0).astype(int))
+        rows = at_entry(units, (position % 1100 < 2) * (1 + position % 3))
+        errors = Declared("errors", "guardrail", "sum", [rows], options={"better": "lower"})
+        found = standing(today, units, conversion(rng, units, 0.2, 0.2), errors)
+        assert found.verdict == verdict
+        assert "errors is above 0 for 9.5% of units, against 0.1% in the control" in decide(found).headline
+
+    def test_one_large_denominator_does_not_hide_harm_to_a_ratio(self, rng):
+        units = alternating(7, 2000)
+        views = np.r_[6000, np.ones(units.variants.size - 1)]
+        clicks = views * rng.normal(0.2, 0.02, views.size) * (1 - 0.5 * units.variants)
+        rate = Declared("rate", "guardrail", "ratio", [at_entry(units, clicks), at_entry(units, views)], 1)
+        assert standing(7, units, with_t(units, 0), rate).verdict == "do_not_ship"
+
+    @pytest.mark.parametrize("options", [{}, {"design": "sprt"}])
+    def test_harm_after_a_good_start_is_found(self, options):
+        units = alternating(30, 400)
+        values = with_t(units, 0).parts[0].values + units.variants * np.where(units.entry_days < 8, 3, -20)
+        metric = Declared(
+            "score", "primary", "sum", [at_entry(units, values)], 1, {"alternative": "greater", "mde": 0.02}
+        )
+        decision = decide(standing(30, units, metric, **options))
+        assert decision.verdict == "do_not_ship" and "lower" in decision.headline and "between" in decision.headline
+
+    def test_harm_on_mature_units_stands(self):
+        units = alternating(20, 400)
+        values = with_t(units, 0).parts[0].values + units.variants * np.where(units.entry_days < 2, -5, 0.5)
+        guardrail = Declared("speed", "guardrail", "sum", [at_entry(units, values)], 1)
+        decision = decide(standing(20, units, with_t(units, 9), guardrail))
+        assert (decision.verdict, decision.decided_on) == ("do_not_ship", on(1))
+        assert "On all the data" in decision.explanation and "set `start`" in decision.explanation
+
+    def test_staying_within_a_margin_is_no_gain_to_set_against_a_loss(self):
+        units = alternating(7, 400)
+        assert standing(8, units, with_t(units, -8), with_t(units, 0, "flat", margin=0.05)).verdict == "do_not_ship"
+
+    def test_an_accepted_alarm_keeps_its_figures(self):
+        units = alternating(14, 400)
+        metrics = with_t(units, 9, days=28), with_t(units, -12, "speed", "guardrail", days=28)
+        decision = decide(standing(20, units, *metrics, stopped=13, accept={"early_harm": "Expected"}))
+        assert decision.verdict == "ship" and "up to 14 days after entry, speed is 3.2% lower" in decision.explanation
+
     def test_a_one_sided_primary_is_watched_too(self, rng):
         units = arrivals(rng, 1000, 7, 0.5)
         assert standing(7, units, revenue(rng, units, -0.5, alternative="greater")).verdict == "pause"
@@ -154,8 +199,14 @@ class TestGuardrails:
     def test_a_win_waits_for_a_longer_window(self, units):
         metrics = with_t(units, 6), with_t(units, 0, "refunds", "guardrail", days=28)
         waiting = decide(standing(10, units, *metrics))
-        assert (waiting.verdict, waiting.days_left) == ("keep_running", 18)
-        assert decide(standing(30, units, *metrics)).decided_on == on(27)
+        assert (waiting.verdict, waiting.days_left) == ("keep_running", 24)
+        assert decide(standing(40, units, *metrics)).decided_on == on(33)
+
+    def test_stray_units_do_not_stand_in_for_it(self, rng, units):
+        units = Units(np.r_[units.entry_days, [-25] * 4], np.r_[units.variants, 0, 1, 0, 1])
+        refunds = at_entry(units, (rng.random(units.variants.size) < 0.02) & (units.entry_days >= 0))
+        found = standing(8, units, with_t(units, 9), Declared("refunded", "guardrail", "conversion", [refunds]))
+        assert found.guardrails[0].is_one_constant and found.verdict == "keep_running"
 
     def test_a_wide_interval_says_what_is_not_ruled_out(self, rng):
         units = arrivals(rng, 500, 10, 0.5)
@@ -211,6 +262,8 @@ class TestSequentialWins:
             ([500, *[0] * 6, 1000, *[0] * 6, 1000], 0),  # weekly batches
             ([400, 0, 0, *[1000] * 5], 0),  # a Friday launch, with no weekend traffic
             ([2**day for day in range(4, 9)], 0),
+            ([*[100] * 10, 12_000], 0),  # a mailing
+            ([*[40] * 14, 100_000], 14),  # staff try it first
             ([1], 0),
         ],
     )
@@ -280,6 +333,10 @@ class TestStops:
         plain, stopped = (standing(30, units, metric, end=13, **options) for options in ({}, {"stopped": 19}))
         assert plain.verdict == stopped.verdict
         assert daily_points(plain.primaries[0]) == daily_points(stopped.primaries[0])
+
+    def test_a_stop_gives_a_guardrail_no_second_test(self, units):
+        metrics = with_t(units, 10, days=3), with_t(units, -3.5, "speed", "guardrail", days=7)
+        assert [standing(14, units, *metrics, **options).verdict for options in ({}, {"stopped": 13})] == ["ship"] * 2
 
     def test_a_stop_gives_no_second_look_past_the_horizon(self, units):
         late_gain = with_t(units, 0).parts[0].values + 5 * units.variants * (units.entry_days > 9)

@@ -47,6 +47,11 @@ def test_each_bound_is_where_the_test_turns(table, critical):
                 assert side * effect.statistic(bound, absolute) == approx(critical, rel=1e-4)
 
 
+def test_a_difference_stays_within_what_is_possible():
+    interval = exact(297, 20, 3, 1).difference_interval(3.5)
+    assert -1 <= interval.low < 0 < interval.high <= 1
+
+
 def test_a_sequential_design_takes_the_exact_test_and_a_fixed_one_the_ordinary():
     effect = stats.estimate(Moments.of_conversions(9900, 10), Moments.of_conversions(100, 28), "conversion")
     look = Look(effect, 10_000, days=1)

@@ -1,5 +1,6 @@
 """The moments of mature units, in cells by variant, entry day and segment value."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class Cell(NamedTuple):
     entry_day: date
     segment_value: str | None
     moments: Moments
+    nonzero: float = math.nan  # the units whose `counted` variable is not 0, if that is known
 
 
 class Cells:
@@ -24,7 +26,7 @@ class Cells:
 
     def __init__(self, rows: pd.DataFrame) -> None:
         rows = rows.sort_values(_KEYS)
-        numbers = rows.filter(regex="^(mean|cov)_")
+        numbers = rows.filter(regex="^(mean|cov|nonzero)_")
         self._position = {name: index for index, name in enumerate(numbers.columns)}
         self._numbers = numbers.to_numpy(dtype=float, na_value=np.nan)
         self._units = rows["units"].to_numpy(dtype=float)
@@ -39,7 +41,13 @@ class Cells:
         return position is not None and not np.isnan(self._numbers[:, position]).all()
 
     def of(
-        self, columns: Sequence[str], through: date | None, *, segment: int = 1, selected: bool = True
+        self,
+        columns: Sequence[str],
+        through: date | None,
+        *,
+        segment: int = 1,
+        selected: bool = True,
+        counted: str = "",
     ) -> list[Cell]:
         """The cells that entered by `through`, with these variables. Any one segment holds every unit once."""
         if through is None or not self._keys:
@@ -50,9 +58,12 @@ class Cells:
         numbers = self._numbers[rows]
         means = numbers[:, [self._position[f"mean_{column}"] for column in columns]]
         comoments = numbers[:, pairs] * self._units[rows, None, None]
+        # The first release's archives have no such counts.
+        position = self._position.get(f"nonzero_{counted}")
+        nonzero = np.full(rows.size, np.nan) if position is None else numbers[:, position]
         return [
-            Cell(*self._keys[row], Moments(self._units[row].item(), mean, comoment))
-            for row, mean, comoment in zip(rows, means, comoments, strict=True)
+            Cell(*self._keys[row], Moments(self._units[row].item(), mean, comoment), count)
+            for row, mean, comoment, count in zip(rows, means, comoments, nonzero.tolist(), strict=True)
         ]
 
 

@@ -1,5 +1,6 @@
 """The observed and the adjusted effect of a variant, by the test that a metric asks for."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -16,10 +17,21 @@ Periods = Mapping[int, Moments]
 class Effects:
     observed: Effect
     adjusted: Effect
+    few_events: Effect | None = None  # of the share of units with a value, where they are too few to test a mean
 
 
-def moment_effects(metric: Metric, control: Periods, variant: Periods, skewness: float | None = None) -> Effects:
-    """From moments whose columns are the metric's own, and then any covariates."""
+def moment_effects(
+    metric: Metric,
+    control: Periods,
+    variant: Periods,
+    skewness: float | None = None,
+    nonzero: tuple[float, float] = (math.nan, math.nan),
+) -> Effects:
+    """From moments whose columns are the metric's own, and then any covariates.
+
+    `nonzero` is how many units of each variant have a value that is not 0, or for a ratio a denominator.
+    """
+    counts = None if math.isnan(sum(nonzero)) else nonzero
     width = next((moments.means.size for moments in (*control.values(), *variant.values())), len(metric.slots))
     empty = Moments.empty(width)
     periods = [(control.get(key, empty), variant.get(key, empty)) for key in sorted({*control, *variant})]
@@ -28,10 +40,18 @@ def moment_effects(metric: Metric, control: Periods, variant: Periods, skewness:
 
     observed = _plain(metric, *pooled)
     if not metric.needs_fixed_design:
-        adjusted = stats.estimate(*comparable, metric.kind, skewness=skewness)
+        adjusted = stats.estimate(*comparable, metric.kind, skewness=skewness, with_denominator=counts)
     else:
         adjusted = _plain(metric, *comparable) if len(periods) > 1 else observed
-    return Effects(observed, replace(adjusted, method=adjusted.method + "+periods") if len(periods) > 1 else adjusted)
+    if len(periods) > 1:
+        return Effects(observed, replace(adjusted, method=adjusted.method + "+periods"))
+    return Effects(observed, adjusted, _few_events(observed, counts) if counts and metric.kind == "mean" else None)
+
+
+def _few_events(observed: Effect, nonzero: tuple[float, float]) -> Effect | None:
+    """A mean of k values is at most √k standard errors from 0, however rare they are in the other variant."""
+    means = observed.control_mean or 0, observed.variant_mean or 0
+    return stats.exact_if_few((observed.control_units, observed.variant_units), nonzero) if min(means) >= 0 else None
 
 
 def no_effects(metric: Metric) -> Effects:

@@ -16,6 +16,7 @@ from liftline.analysis.histories import read_histories
 from liftline.analysis.missing import with_shares
 from liftline.analysis.results import Check, Comparison, Decision, ExperimentResult, Progress
 from liftline.analysis.segments import by_segment
+from liftline.analysis.series import Point
 from liftline.analysis.targeting import analyse_drivers, analyse_targeting
 from liftline.analysis.verdicts import Standing, judge
 from liftline.warehouse.aggregates import Aggregates
@@ -42,7 +43,7 @@ def analyse_experiment(evidence: Evidence) -> ExperimentResult:
     distributions, diagnostics = describe(evidence)
     return ExperimentResult(
         experiment=evidence.experiment,
-        progress=_progress(evidence, decisions),
+        progress=_progress(evidence, standings[0].primaries[0].point, decisions),
         decisions=decisions,
         comparisons=comparisons,
         segments=segments,
@@ -80,9 +81,11 @@ def _comparisons(standings: list[Standing]) -> list[Comparison]:
     return [comparison_of(finding, won_on.get(finding.history)) for finding in _by_metric(standings)]
 
 
-def _progress(evidence: Evidence, decisions: list[Decision]) -> Progress:
+def _progress(evidence: Evidence, counted: Point, decisions: list[Decision]) -> Progress:
+    """`counted` is the first primary's point in the comparisons."""
     experiment = evidence.experiment
-    primary, stopped = experiment.metrics[0], experiment.stopped
+    primary = experiment.metrics[0]
+    is_cut = counted.is_stop and evidence.is_cut(primary)
     window = evidence.window(primary)
     first_day = window.first_entry_day if experiment.is_timed else None
     days_left = [decision.days_left for decision in decisions if decision.verdict == "keep_running"]
@@ -95,10 +98,8 @@ def _progress(evidence: Evidence, decisions: list[Decision]) -> Progress:
         first_entry_day=first_day,
         last_entry_day=window.last_entry_day if experiment.is_timed else None,
         units=evidence.units,
-        mature_units=sum(
-            units for day, units in evidence.arrivals.items() if window.mature_through and day <= window.mature_through
-        ),
-        days_followed=evidence.days_followed(primary, stopped) if stopped and evidence.is_cut(primary) else None,
+        mature_units=round(counted.look.units),
+        days_followed=evidence.days_followed(primary, counted.day) if is_cut else None,
         share_done=share_done,
         is_stratified=evidence.is_stratified,
     )

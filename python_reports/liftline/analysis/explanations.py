@@ -31,6 +31,8 @@ def decide(standing: Standing) -> Decision:
         sentences, next_step = explain.get(standing.verdict, _no_detectable_effect)(standing)
     if standing.verdict != "invalid":
         sentences += [_worse_before_correction(finding) for finding in _suspects(standing)]
+        if "early_harm" in standing.evidence.experiment.accept:
+            sentences += [f"Early harm: {phrases.early_harm(finding)}." for finding in standing.alarms]
         sentences += stops.how_long(standing)
     if standing.verdict in ("ship", "do_not_ship", "review", "no_detectable_effect") and stops.needs_stop_date(
         standing
@@ -76,6 +78,10 @@ def _invalid(standing: Standing) -> Explanation:
 def _do_not_ship(standing: Standing) -> Explanation:
     reasons = [phrases.harm(finding) for finding in standing.harmed + standing.losers]
     sentences = _with_reasons(f"Do not ship “{standing.variant}”", reasons)
+    lapsed = [finding for finding in standing.harmed + standing.losers if not finding.shows_harm_today]
+    sentences += map(phrases.latest, lapsed)
+    if len(lapsed) == len(reasons):
+        sentences.append("If that harm came from a fault that has been fixed, set `start` to the day after the fix.")
     return sentences, f"Turn “{standing.variant}” off, and keep “{standing.evidence.experiment.control}”."
 
 
@@ -104,15 +110,14 @@ def _ship(standing: Standing) -> Explanation:
     if first_win and not standing.wins_today:
         wins = [phrases.win(finding, "was") for finding in first_win.winners]
         sentences = _with_reasons(opening, [f"on {wording.day(first_win.day)}, {wins[0]}", *wins[1:]])
-        latest = standing.winners_as_of_today
-        sentences += [f"On all the data, {phrases.moved(finding.metric, finding.reading)}." for finding in latest]
+        sentences += map(phrases.latest, standing.winners_as_of_today)
         sentences.append("The test allows for daily reading, so the win stands, and the later estimate is the better.")
     else:
         sentences = _with_reasons(opening, [phrases.win(finding) for finding in standing.winners])
         if first_win and first_win.day < standing.day:
             then = phrases.win(first_win.winners[0], "was")
             sentences.append(f"It first won on {wording.day(first_win.day)}, when {then}.")
-    guardrails = [finding for finding in standing.guardrails if not finding.is_worse_before_correction]
+    guardrails = [own for own in standing.guardrails if not (own.is_worse_before_correction or own.early_harm)]
     sentences += [f"Guardrail: {_held(finding)}." for finding in guardrails]
     unless = ", unless another variant did better" if len(standing.evidence.experiment.treatments) > 1 else ""
     audience = "the units that the model selects" if standing.evidence.experiment.targeting else "everyone"
@@ -158,7 +163,7 @@ def _review(standing: Standing) -> Explanation:
         return [f"{opening} {win}, but {phrases.harm(standing.losers[0])}."], "Weigh the gain against the loss."
     guardrail = standing.unproven[0]
     headline = f"{opening} {win}, but {_what_holds_it_back(standing)}."
-    if not guardrail.is_tested:
+    if not (guardrail.is_tested and guardrail.has_enough_days):
         return [headline], f"Look at {guardrail.metric.label} in each variant before you decide."
     return [headline, f"As it stands, {phrases.not_ruled_out(guardrail)}."], "Weigh that risk, or run a larger test."
 
@@ -167,6 +172,8 @@ def _what_holds_it_back(standing: Standing) -> str:
     if standing.holding_checks:
         return _FAULTS[standing.holding_checks[0].check]
     guardrail = min(standing.unproven, key=lambda finding: finding.is_tested)
+    if not guardrail.has_enough_days:
+        return f"too few days of entrants are mature to test the guardrail {guardrail.metric.label}"
     if not guardrail.is_tested:
         return f"the guardrail {phrases.untested(guardrail)}"
     return f"{guardrail.metric.label} is not shown to be within its margin of {phrases.margin(guardrail.metric)}"

@@ -61,7 +61,7 @@ class Finding:
     @property
     def harm(self) -> Harm | None:
         """On whole windows, or at a planned stop. A primary's deciding test shows it under any correction."""
-        standing = self.history.mature_harm[self.position]
+        standing = self.history.mature_harm_by(self.position)
         return standing or (None if self._is_cut_by_choice else self._decided_loss)
 
     @property
@@ -77,8 +77,10 @@ class Finding:
         return None if has_whole_windows_only else self.history.early_harm_on(self.day)
 
     @property
-    def is_surely_better(self) -> bool:
-        """At the level at which it would be shown worse, whether or not the design allows a decision."""
+    def is_better(self) -> bool:
+        """By its deciding test, or at the level that would show it worse, though the design allows no decision."""
+        if self.reading.decides and self.direction == "better":
+            return True
         tests = self.history.interim_watch or self.history.harm_tests or []
         test = tests[min(self.position, len(tests) - 1)]
         gain = self.metric.sign * (test.effect.statistic() or 0)
@@ -101,6 +103,12 @@ class Finding:
     @property
     def is_tested(self) -> bool:
         return self.reading.p_value is not None
+
+    @property
+    def has_enough_days(self) -> bool:
+        """Whether enough days of entrants are mature for the design to decide, had it a test."""
+        look = self.reading.look
+        return look.final or look.days >= max(1, self.history.experiment.min_days)
 
     @property
     def is_futile(self) -> bool:

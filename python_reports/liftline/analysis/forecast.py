@@ -46,7 +46,7 @@ def _without_a_stop(standing: Standing) -> Forecast:
     if standing.holding_checks:
         return Forecast(None, "More units will not settle this. Do what the check says.")
     if experiment.design != "fixed" and standing.winners and not standing.losers:
-        untested = [finding for finding in standing.unproven if not finding.is_tested]
+        untested = [finding for finding in standing.unproven if not (finding.is_tested and finding.has_enough_days)]
         if untested:
             return _until_tested(evidence, untested)
     last_entry = evidence.cohorts[-1].entry_day if evidence.has_reached_end else experiment.end
@@ -75,9 +75,10 @@ def _without_a_stop(standing: Standing) -> Forecast:
 
 
 def _until_tested(evidence: Evidence, guardrails: list[Finding]) -> Forecast:
-    first_close = max(evidence.closes_on(finding.metric, evidence.launch_day) for finding in guardrails)
-    if first_close >= evidence.as_of:
-        return Forecast((first_close - evidence.as_of).days + 1, "every guardrail has mature units")
+    entry_day = evidence.launch_day + timedelta(max(0, evidence.experiment.min_days - 1))
+    ready = max(evidence.closes_on(finding.metric, entry_day) for finding in guardrails)
+    if ready >= evidence.as_of:
+        return Forecast((ready - evidence.as_of).days + 1, "every guardrail can be tested")
     labels = wording.listed([finding.metric.label for finding in guardrails])
     return Forecast(None, f"Look at {labels} in each variant now: more units may not make a test possible.")
 

@@ -1,4 +1,4 @@
-"""Tests of harm: how they share alpha, and how long harm stands once it has been shown."""
+"""Tests of harm: how they share alpha, and how long an early alarm stands."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -46,21 +46,6 @@ def harm_levels(evidence: Evidence) -> HarmLevels:
 
 def is_watched_while_open(evidence: Evidence, metric: Metric) -> bool:
     return metric.role != "secondary" and evidence.stays_open(metric) and not uses_ranks(metric)
-
-
-def mature_harm(
-    metric: Metric, days: Iterable[date], tests: Iterable[Reading | None], intervals: Iterable[Reading]
-) -> list[Harm | None]:
-    """What stands on each day. Harm that is no longer significant stands until its first size is ruled out."""
-    standing: list[Harm | None] = []
-    harm = None
-    for day, significant, interval in zip(days, tests, intervals, strict=True):
-        if significant:
-            harm = harm or Harm(day, significant)
-        elif harm and rules_out(metric, interval, harm.reading):
-            harm = None
-        standing.append(harm)
-    return standing
 
 
 def early_harm(

@@ -12,7 +12,7 @@ from liftline.analysis.effects import uses_ranks
 from liftline.analysis.evidence import Evidence
 from liftline.analysis.harm import Harm
 from liftline.analysis.series import Point, mature_series, provisional_series
-from liftline.stats import Design, Hypothesis, Reading
+from liftline.stats import Design, Hypothesis, Look, Reading
 
 
 class History:
@@ -39,7 +39,7 @@ class History:
 
     @cached_property
     def readings(self) -> list[Reading]:
-        return self._read(self._design(tests_margin=False)[1], Hypothesis(self.metric.alternative), self._alpha)
+        return self._read(self._design(of_own_mde=True)[1], Hypothesis(self.metric.alternative), self._alpha)
 
     @cached_property
     def provisional_readings(self) -> list[Reading]:
@@ -61,7 +61,7 @@ class History:
             return None
         # Holm's and BH's levels depend on the other results, so a margin takes Bonferroni's.
         alpha = self.experiment.alpha / (1 if self.experiment.correction == "none" else self._tests)
-        return self._read(self._design(tests_margin=True)[1], self._against_margin(worse=False), alpha)
+        return self._read(self._design(of_own_mde=False)[1], self._against_margin(worse=False), alpha)
 
     @cached_property
     def harm_tests(self) -> list[Reading] | None:
@@ -70,7 +70,7 @@ class History:
         if metric.role == "secondary" and not metric.margin:
             return None
         level = {"primary": self._levels.primary, "guardrail": self._levels.guardrail}
-        design = self._design(tests_margin=metric.role != "primary" or metric.margin is not None)[1]
+        design = self._design(of_own_mde=False)[1]
         if metric.needs_fixed_design and self.experiment.design != "fixed":
             design = stats.Watch()
         hypothesis = self._against_margin(worse=True)
@@ -97,15 +97,10 @@ class History:
             return test
         return next((watch for watch in self.interim_watch[position : position + 1] if watch.significant), None)
 
-    @cached_property
-    def mature_harm(self) -> list[Harm | None]:
-        shown = [self.harm_shown(position) for position in range(len(self.points))]
-        if self.is_cut_by_choice:
-            # Cut windows neither show harm to whole ones, nor clear it.
-            days = [point.day for point in self._before_stop]
-            standing = harm.mature_harm(self.metric, days, shown[:-1], self.readings[:-1])
-            return standing + standing[-1:]
-        return harm.mature_harm(self.metric, [point.day for point in self.points], shown, self.readings)
+    def mature_harm_by(self, position: int) -> Harm | None:
+        """The first that whole windows or a planned stop showed. Like a win, it stands."""
+        first = self._first_harm
+        return first[1] if first and first[0] <= position else None
 
     def early_harm_on(self, day: date) -> Harm | None:
         position = bisect_right(self.provisional, day, key=lambda point: point.day) - 1
@@ -113,8 +108,8 @@ class History:
 
     @property
     def harm_at_stop(self) -> Harm | None:
-        """What only the cut windows of an unplanned stop show."""
-        shown = self.harm_shown(len(self.points) - 1) if self.is_cut_by_choice else None
+        """Ranks have no watch on open windows, so an unplanned stop is the first sight of them."""
+        shown = self.harm_shown(len(self.points) - 1) if self.is_cut_by_choice and uses_ranks(self.metric) else None
         return Harm(self.last_day, shown) if shown else None
 
     @property
@@ -124,7 +119,7 @@ class History:
     def design_name(self, position: int) -> str:
         is_unplanned_stop = self.points[position].is_stop and self.evidence.stop == "unplanned"
         has_own_look = is_unplanned_stop and not self.readings[position].finished
-        return "watch" if has_own_look else self._design(tests_margin=False)[0]
+        return "watch" if has_own_look else self._design(of_own_mde=True)[0]
 
     @property
     def _tests(self) -> int:
@@ -143,7 +138,8 @@ class History:
         side: stats.Alternative = "less" if (metric.sign > 0) == worse else "greater"
         return Hypothesis(side, -metric.sign * (metric.margin or 0), metric.absolute)
 
-    def _design(self, tests_margin: bool) -> tuple[str, Design]:
+    def _design(self, of_own_mde: bool) -> tuple[str, Design]:
+        """Wald's test is only of the effect that was planned for, so margins and harm take a confidence sequence."""
         experiment, metric = self.experiment, self.metric
         if experiment.design != "fixed" and metric.needs_fixed_design and metric.role == "guardrail":
             return "watch", stats.Watch(experiment.min_days)
@@ -153,12 +149,13 @@ class History:
             return "group_sequential", stats.GroupSequential(
                 experiment.planned_units, experiment.min_days, experiment.power
             )
-        if experiment.design == "sprt" and metric.mde and not tests_margin:
+        if experiment.design == "sprt" and metric.mde and of_own_mde:
             return "sprt", stats.Sprt(metric.mde, metric.absolute, experiment.min_days, experiment.power)
         return "sequential", stats.Sequential(experiment.planned_units, experiment.min_days)
 
     def _read(self, design: Design, hypothesis: Hypothesis, alpha: float, for_harm: bool = False) -> list[Reading]:
-        readings = stats.read(design, [point.look for point in self._before_stop], hypothesis, alpha)
+        looks = [self._harm_look(point) if for_harm else point.look for point in self.points]
+        readings = stats.read(design, looks[: len(self._before_stop)], hypothesis, alpha)
         if isinstance(design, stats.Fixed) and self.experiment.design != "fixed":
             readings = [replace(reading, rule=replace(reading.rule, decides=False)) for reading in readings]
         if not self.points[-1].is_stop:
@@ -168,11 +165,27 @@ class History:
         # A day that may have been chosen from the results has only its own share of alpha.
         unplanned = stats.Watch(0 if for_harm else self.experiment.min_days)
         at_stop = unplanned if self.evidence.stop == "unplanned" else stats.Fixed()
-        return readings + stats.read(at_stop, [self.points[-1].look], hypothesis, alpha)
+        return readings + stats.read(at_stop, looks[-1:], hypothesis, alpha)
 
     def _watch(self, points: list[Point]) -> list[Reading]:
-        looks = [point.look for point in points]
+        looks = list(map(self._harm_look, points))
         return stats.read(stats.Watch(), looks, self._against_margin(worse=True), self._levels.watch)
+
+    def _harm_look(self, point: Point) -> Look:
+        """With few events, a mean that looks worse is tested by how many units had one."""
+        metric = self.metric
+        looks_worse = metric.sign * (point.observed.difference or 0) < 0
+        has_absolute_margin = metric.margin and metric.absolute
+        if point.few_events and looks_worse and not has_absolute_margin:
+            return replace(point.look, effect=point.few_events)
+        return point.look
+
+    @cached_property
+    def _first_harm(self) -> tuple[int, Harm] | None:
+        for position, point in enumerate(self._before_stop if self.is_cut_by_choice else self.points):
+            if shown := self.harm_shown(position):
+                return position, Harm(point.day, shown)
+        return None
 
     @cached_property
     def _early_harm(self) -> list[Harm | None]:

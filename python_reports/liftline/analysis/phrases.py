@@ -1,5 +1,7 @@
 """What a finding says, as part of a sentence, in the metric's own units."""
 
+from dataclasses import replace
+
 from liftline import stats, wording
 from liftline.analysis.definitions import Metric
 from liftline.analysis.findings import Finding
@@ -34,11 +36,11 @@ def within(finding: Finding, verb: str = "is") -> str:
 
 def harm(finding: Finding) -> str:
     """Today's figures if they show it, and otherwise those of the day that did."""
-    metric, shown = finding.metric, finding.harm
+    metric, history, shown = finding.metric, finding.history, finding.harm
     if shown is None or finding.shows_harm_today:
-        return f"{moved(metric, finding.reading)}{_beyond(metric)}"
-    then = moved(metric, finding.history.readings[finding.history.position_on(shown.day)], "was")
-    return f"on {wording.day(shown.day)}, {then}{_beyond(metric)}, and later days do not rule that out"
+        return _worse(metric, history.harm_shown(finding.position), finding.reading) + _beyond(metric)
+    then = _worse(metric, shown.reading, history.readings[history.position_on(shown.day)], "was")
+    return f"on {wording.day(shown.day)}, {then}{_beyond(metric)}"
 
 
 def early_harm(finding: Finding) -> str:
@@ -46,15 +48,31 @@ def early_harm(finding: Finding) -> str:
     metric, history, shown = finding.metric, finding.history, finding.early_harm
     if finding.harm or shown is None:
         return harm(finding)
-    is_todays = history.watch[-1].significant if history.watch else False
-    day, look = (
-        (history.provisional[-1].day, history.provisional[-1].look) if is_todays else (shown.day, shown.reading.look)
-    )
-    reading = stats.read(stats.Watch(), [look], alpha=history.experiment.alpha)[0]
+    day, test = shown.day, shown.reading
+    if history.watch and history.watch[-1].significant:
+        day, test = history.provisional[-1].day, history.watch[-1]
+    reading = stats.read(stats.Watch(), [test.look], alpha=history.experiment.alpha)[0]
     span = f"up to {wording.counted(history.evidence.days_followed(metric, day), 'day')} after entry"
     if day == history.last_day:
-        return f"{span}, {moved(metric, reading)}"
-    return f"on {wording.day(day)}, {span}, {moved(metric, reading, 'was')}"
+        return f"{span}, {_worse(metric, test, reading)}"
+    return f"on {wording.day(day)}, {span}, {_worse(metric, test, reading, 'was')}"
+
+
+def _worse(metric: Metric, test: Reading | None, estimate: Reading, verb: str = "is") -> str:
+    """With both bounds, even of a one-sided test. If few events showed the harm, it gives their shares instead."""
+    if test and test.effect.method == "exact" and metric.kind == "mean":
+        control, variant = (wording.share(share) for share in (test.effect.control_mean, test.effect.variant_mean))
+        return f"{metric.label} {verb} above 0 for {variant} of units, against {control} in the control"
+    if test and test.look.units > estimate.look.units:
+        estimate = test  # the design had ended the metric's own test
+    return moved(metric, replace(estimate, hypothesis=stats.Hypothesis()), verb)
+
+
+def latest(finding: Finding) -> str:
+    """A sentence with the last figures, to set beside an earlier day's."""
+    has_ended = finding.reading.finished and finding.reading.look.units < finding.point.look.units
+    opening = "When the design ended the test" if has_ended else "On all the data"
+    return f"{opening}, {moved(finding.metric, finding.reading, 'was' if has_ended else 'is')}."
 
 
 def untested(finding: Finding) -> str:

@@ -1,5 +1,6 @@
 """A metric's effects day by day, on the mature and the provisional basis."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ class Point:
     day: date
     observed: Effect
     look: Look
+    few_events: Effect | None
     is_stop: bool = False  # it has every unit, with its window cut at `stopped`
 
 
@@ -48,6 +50,7 @@ def mature_series(evidence: Evidence, metric: Metric) -> Series:
         steps.append((last_day, cut, True))
 
     so_far: dict[str, dict[int, Moments]] = {variant: {} for variant in experiment.variants}
+    nonzero = dict.fromkeys(experiment.variants, 0.0)
     effects: dict[str, Effects] = {}
     series: Series = {variant: [] for variant in experiment.treatments}
     units, entry_days = 0.0, 0
@@ -56,6 +59,7 @@ def mature_series(evidence: Evidence, metric: Metric) -> Series:
             periods, period = so_far[cohort.variant], evidence.strata[cohort.entry_day]
             periods[period] = periods[period] + cohort.moments if period in periods else cohort.moments
             units += cohort.moments.count
+            nonzero[cohort.variant] += cohort.nonzero
             entry_days = max(entry_days, evidence.days_run(cohort.entry_day))
         has_all_counted = day == last_day and (is_stop or not cut)
         for variant, points in series.items():
@@ -64,10 +68,11 @@ def mature_series(evidence: Evidence, metric: Metric) -> Series:
                     continue
                 effects[variant] = rank_effects(evidence, metric, variant) if has_all_counted else no_effects(metric)
             elif cohorts or not points:
-                effects[variant] = moment_effects(metric, so_far[experiment.control], so_far[variant], skewness)
+                counts = nonzero[experiment.control], nonzero[variant]
+                effects[variant] = moment_effects(metric, so_far[experiment.control], so_far[variant], skewness, counts)
             days = evidence.days_run(day) if is_stop else entry_days
             look = Look(effects[variant].adjusted, units, days, has_all_counted and evidence.is_complete(metric))
-            points.append(Point(day, effects[variant].observed, look, is_stop))
+            points.append(Point(day, effects[variant].observed, look, effects[variant].few_events, is_stop))
     return series
 
 
@@ -86,16 +91,20 @@ def provisional_series(evidence: Evidence, metric: Metric) -> Series:
     size = len(metric.slots)
     for day, todays in groupby(rows, key=lambda row: row.day):
         periods: dict[str, dict[int, Moments]] = {variant: {} for variant in experiment.variants}
+        nonzero = dict.fromkeys(experiment.variants, 0.0)
         for row in todays:
             if (row.stratum > 0) == evidence.is_stratified:
                 means = np.array([row.mean, row.denominator_mean][:size], dtype=float)
                 covariance = np.array([[row.variance, row.covariance], [row.covariance, row.denominator_variance]])
                 periods[row.variant][row.stratum] = Moments(row.units, means, covariance[:size, :size] * row.units)
+                count = row.denominator_units if size > 1 else row.nonzero_units
+                nonzero[row.variant] += math.nan if count is None else min(max(count, 0), row.units)
         units = sum(moments.count for own in periods.values() for moments in own.values())
         for variant, points in series.items():
-            effects = moment_effects(metric, periods[experiment.control], periods[variant])
+            counts = nonzero[experiment.control], nonzero[variant]
+            effects = moment_effects(metric, periods[experiment.control], periods[variant], nonzero=counts)
             look = Look(effects.adjusted, units, evidence.days_run(day))
-            points.append(Point(day, effects.observed, look))
+            points.append(Point(day, effects.observed, look, effects.few_events))
     return series
 
 
@@ -110,9 +119,9 @@ def _cohorts(evidence: Evidence, metric: Metric) -> list[Cell]:
     columns, through = columns_for(evidence, metric), evidence.window(metric).mature_through
     is_stratified = experiment.stratify and not metric.needs_fixed_design
     if not is_stratified:
-        return evidence.cells.of(columns, through)
+        return evidence.cells.of(columns, through, counted=metric.columns[-1])
 
-    cells = evidence.cells.of(columns, through, segment=len(experiment.segments) + 1)
+    cells = evidence.cells.of(columns, through, segment=len(experiment.segments) + 1, counted=metric.columns[-1])
     sizes: dict[str | None, float] = defaultdict(float)
     for cell in cells:
         sizes[cell.segment_value] += cell.moments.count
@@ -120,9 +129,10 @@ def _cohorts(evidence: Evidence, metric: Metric) -> list[Cell]:
 
     cohorts = []
     for (variant, entry_day), own in groupby(cells, key=lambda cell: (cell.variant, cell.entry_day)):
-        by_value = {cell.segment_value: cell.moments for cell in own}
-        parts = [by_value.get(value) or Moments.empty(len(columns)) for value in values]
-        cohorts.append(Cell(variant, entry_day, None, stats.with_indicators(parts)))
+        by_value = {cell.segment_value: cell for cell in own}
+        parts = [by_value[value].moments if value in by_value else Moments.empty(len(columns)) for value in values]
+        nonzero = sum(cell.nonzero for cell in by_value.values())
+        cohorts.append(Cell(variant, entry_day, None, stats.with_indicators(parts), nonzero))
     return cohorts
 
 

@@ -58,8 +58,8 @@ class Standing:
 
     @property
     def gainers(self) -> list[Finding]:
-        """Also the primaries that are better by the standard that shows harm, before they may win."""
-        return [finding for finding in self.primaries if finding.wins or finding.is_surely_better]
+        """Unlike `winners`, these need not be allowed to decide yet, and must do more than stay within a margin."""
+        return [finding for finding in self.primaries if finding.is_better]
 
     @property
     def losers(self) -> list[Finding]:
@@ -81,11 +81,7 @@ class Standing:
     @property
     def unproven(self) -> list[Finding]:
         """The guardrails that could not be tested, or are not shown to be within their margins."""
-        return [
-            finding
-            for finding in self.guardrails
-            if not (finding.is_one_constant or (finding.wins if finding.metric.margin else finding.is_tested))
-        ]
+        return [finding for finding in self.guardrails if not _is_proven(finding)]
 
     @property
     def undecided_but_clear(self) -> list[Finding]:
@@ -114,7 +110,7 @@ class Standing:
     @property
     def day(self) -> date:
         """The last day of data behind its primaries and guardrails."""
-        return max(finding.point.day for finding in self.primaries + self.guardrails)
+        return max(min(finding.day, finding.point.day) for finding in self.primaries + self.guardrails)
 
     @cached_property
     def is_at_horizon(self) -> bool:
@@ -122,7 +118,8 @@ class Standing:
         if experiment.design == "fixed":
             return all(map(self.evidence.is_complete, experiment.metrics))
         awaited = self.unproven if self.winners and not self.losers else []
-        return all(finding.is_at_horizon for finding in awaited or self.primaries)
+        can_decide = [finding for finding in self.primaries if not finding.metric.needs_fixed_design]
+        return all(finding.is_at_horizon for finding in awaited or can_decide or self.primaries)
 
     @property
     def is_over(self) -> bool:
@@ -166,6 +163,11 @@ def _first_win(today: Standing, histories: list[History]) -> Standing | None:
     first_lead = min((finding.history.first_lead for finding in today.primaries), default=date.max)
     standings = (standing_on(today, histories, day) for day in sorted(days) if day >= first_lead)
     return next((standing for standing in standings if standing.wins_today and standing.verdict == "ship"), None)
+
+
+def _is_proven(guardrail: Finding) -> bool:
+    has_passed = guardrail.is_within_margin if guardrail.metric.margin else guardrail.is_tested
+    return guardrail.has_enough_days and (has_passed or guardrail.is_one_constant)
 
 
 def _of(variant: str, findings: list[Finding]) -> list[Finding]:

@@ -5,7 +5,7 @@ p-values and intervals under a design. A number that is not defined is None, and
 """
 
 from liftline.stats.bayes import Posterior, posterior
-from liftline.stats.compare import Kind, estimate, observed
+from liftline.stats.compare import Kind, estimate, exact_if_few, observed
 from liftline.stats.consistency import (
     Balance,
     Novelty,
@@ -76,6 +76,7 @@ __all__ = [
     "bootstrap",
     "chi_square",
     "estimate",
+    "exact_if_few",
     "first_decision",
     "fisher",
     "heterogeneity",

@@ -20,7 +20,7 @@ FEWEST_UNITS = 20
 FEWEST_EXPECTED_EVENTS = 5
 FEWEST_IN_A_DENOMINATOR = 10
 
-LONE_DENOMINATOR = "nearly all of a variant's denominator comes from one unit"
+LONE_DENOMINATOR = "nearly all of a variant's denominator comes from one unit; if that is an outlier, set a `cap`"
 
 SMALL_RATIO_SAMPLE = 100  # under this, the delta method's z is too bold, and is read as a t
 
@@ -52,7 +52,14 @@ def observed(control: Moments, variant: Moments, kind: Kind, *, student: bool = 
     return MeanEffect(**fields, variances=fit.variances, df=None if kind == "ratio" else _df(fit, *sizes, sizes))
 
 
-def estimate(control: Moments, variant: Moments, kind: Kind, *, skewness: float | None = None) -> Effect:
+def estimate(
+    control: Moments,
+    variant: Moments,
+    kind: Kind,
+    *,
+    skewness: float | None = None,
+    with_denominator: tuple[float, float] | None = None,
+) -> Effect:
     """The estimate to decide on: `observed`, adjusted for any covariates, and safe on an unequal split.
 
     Columns after the metric's own are covariates, most useful first. They are used only if they lower the
@@ -63,6 +70,7 @@ def estimate(control: Moments, variant: Moments, kind: Kind, *, skewness: float 
     left out, it is taken to be that of a log-normal with the same mean and variance.
 
     A ratio is as sure as the units that make up its denominator, however many others there are.
+    `with_denominator` is how many each variant has; left out, their effective number stands in.
     """
     arm0, arm1 = _arm(control, kind), _arm(variant, kind)
     if arm0 is None or arm1 is None or not _testable(arm0, arm1, kind):
@@ -74,7 +82,7 @@ def estimate(control: Moments, variant: Moments, kind: Kind, *, skewness: float 
             return replace(_untestable(control, variant, kind, METHODS[kind]), reason=LONE_DENOMINATOR)
         if min(sizes) < SMALL_RATIO_SAMPLE:
             arm0, arm1 = _with_sample_variance(arm0, sizes[0]), _with_sample_variance(arm1, sizes[1])
-    is_sparse_ratio = kind == "ratio" and min(sizes) < FEWEST_IN_A_DENOMINATOR
+    is_sparse_ratio = kind == "ratio" and min(with_denominator or sizes) < FEWEST_IN_A_DENOMINATOR
     fit = plain = unadjusted(arm0, arm1)
     retained = 1.0
     if arm0.cross.size and not is_sparse_ratio and (candidate := adjusted(arm0, arm1)):
@@ -95,6 +103,14 @@ def estimate(control: Moments, variant: Moments, kind: Kind, *, skewness: float 
     fields["thin"] |= is_sparse_ratio
     df = None if kind == "ratio" and min(sizes) >= SMALL_RATIO_SAMPLE else _df(fit, n0, n1, sizes)
     return MeanEffect(**fields, variance_removed=1 - retained, variances=fit.variances, df=df)
+
+
+def exact_if_few(units: tuple[float, float], events: tuple[float, float]) -> Effect | None:
+    """The exact test of the share of units with an event, if the smaller variant expects too few for any other."""
+    if min(units) < 2 or min(units) * sum(events) >= FEWEST_EXPECTED_EVENTS * sum(units):
+        return None
+    control, variant = (Moments.of_conversions(*counts) for counts in zip(units, events, strict=True))
+    return observed(control, variant, "conversion").exact
 
 
 def _exact(control: Arm, variant: Arm) -> Effect:

@@ -39,7 +39,7 @@ class FewEventsEffect(ProportionEffect):
         if self.lift is None:
             return score
         if not self._counts_conversions:
-            return _union(score, [difference / self.control_mean for difference in self._exact_differences(critical)])
+            return _union(score, [max(-1.0, own / self.control_mean) for own in self._exact_differences(critical)])
         odds = self.variant_units / self.control_units
         return _union(score, [share / (1 - share) / odds - 1 for share in self._shares(critical)])
 
@@ -68,7 +68,8 @@ class FewEventsEffect(ProportionEffect):
     def _exact_differences(self, critical: float) -> list[float]:
         """The inverse of `_share_at`, at the two bounds of the share."""
         even_share, scale = self._share_at(0.0), self._sign * sum(self._events) / self.information
-        return sorted((share - even_share) * scale for share in self._shares(critical))
+        differences = ((share - even_share) * scale for share in self._shares(critical))
+        return sorted(min(max(difference, -1.0), 1.0) for difference in differences)
 
     def _exact_z(self, share: float) -> float:
         """The z that has the binomial's smaller tail, or 0 if neither tail is under a half."""
