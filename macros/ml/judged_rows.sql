@@ -94,6 +94,32 @@
 {% endmacro %}
 
 
+{# The rows of an outcome's fact in the windows of a series' days: unit_id, occurred_at, day and the measures. #}
+{% macro outcome_rows(outcome, series) %}
+    {% do return(liftline.fact_rows(
+        liftline.definitions().inputs[outcome.input],
+        series.first_day if outcome.is_timed else liftline.first_date(),
+        liftline.shift_date(series.last_day, outcome.last_day_number) if outcome.is_timed else liftline.last_date()
+    )) %}
+{% endmacro %}
+
+
+{% macro measure_column(input, measure) %}
+    {% do return(liftline.definitions().inputs[input].measures[measure].column) %}
+{% endmacro %}
+
+
+{# The outcomes of a series that have a blank label on some day. Only they pay for the search. #}
+{% macro outcomes_with_blank_labels(series) %}
+    {% set query %}
+        select distinct outcome from {{ ref('liftline', 'int_liftline__scored_days') }}
+        where has_blank_labels and series = {{ liftline.quote(series.name) }}
+    {% endset %}
+    {% set names = run_query(query) | map(attribute=0) | list %}
+    {% do return(liftline.definitions().ml_models[series.model].outcomes | selectattr('name', 'in', names) | list) %}
+{% endmacro %}
+
+
 {# The rows of a fact that one of its measures counts, between two days: unit_id, occurred_at and day. #}
 {% macro counted_rows(use, first_day, last_day) %}
     {%- set fact = liftline.definitions().inputs[use.input] -%}

@@ -74,11 +74,14 @@
 {% macro ml_queries() %}
     {% if not liftline.declares_ml_models() %}{% do return({}) %}{% endif %}
     {% set queries = {'lift_curves': 'select curves.*, period as period_day from ' ~ ref('liftline', 'liftline__lift_curves') ~ ' as curves'} %}
-    {% for name in ['scored_days', 'ranking_sums', 'score_profiles', 'suppression', 'waiting_lists'] %}
+    {% for name in ['scored_days', 'ranking_sums', 'score_profiles', 'latest_thresholds', 'suppression', 'waiting_lists'] %}
         {% do queries.update({name: 'select * from ' ~ ref('liftline', 'int_liftline__' ~ name)}) %}
     {% endfor %}
     {% do queries.update({
         'score_ranges': 'select model, lowest, highest from ' ~ ref('liftline', 'int_liftline__reference_cells') ~ ' where feature = -1',
+        'tail_steps': 'select model, cell, lowest from ' ~ ref('liftline', 'int_liftline__reference_cells') ~ ' where feature = -2',
+        'blank_labels': 'select series, outcome, day, sum(row_count) as row_count from '
+            ~ ref('liftline', 'int_liftline__blank_labels') ~ ' group by series, outcome, day',
         'input_rows': 'select input, sum(kept_rows) as kept_rows, sum(dropped_rows) as dropped_rows from '
             ~ ref('liftline', 'int_liftline__fingerprints') ~ " where part = '' group by input",
     }) %}

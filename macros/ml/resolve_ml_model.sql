@@ -67,11 +67,15 @@
 
     {% set is_timed = ml_model.scores.time is not none and fact.time is not none %}
     {% set days, delay = liftline.metric_window({}, metric, metric, ml_model.window_days) %}
+    {% set measure = liftline.resolve_measure('liftline__metrics.' ~ name, fact, 'conversion', none, [metric.where] | select | list, errors) %}
+    {% if errors %}{% do return(none) %}{% endif %}
+
     {% do return({
         'name': name,
         'label': metric.label or name,
         'input': fact.name,
-        'measure': liftline.resolve_measure('liftline__metrics.' ~ name, fact, 'conversion', none, [metric.where] | select | list, errors),
+        'measure': measure,
+        'label_measures': liftline.resolve_blank_labels(fact, measure),
         'is_timed': is_timed,
         'first_day_number': delay if is_timed else 0,
         'last_day_number': delay + days - 1 if is_timed else 0,

@@ -34,7 +34,9 @@ models:
       - name: outcome
         description: The metric that the model is judged on, its `outcome` or one of its `channels`.
       - name: grain
-        description: "`day`, `week`, `all` or `reference`. The rows of a period's days are ranked together."
+        description: >
+          `day`, `week`, `all` or `reference`; or `early`, `recent` or `latest`, for the first fortnight, the last
+          fortnight and the last seven days. The rows of a period's days are ranked together.
       - name: period
         description: The day, or the week's Monday. Null for the other grains.
       - name: top_share
@@ -70,6 +72,14 @@ models:
   - name: int_liftline__positives
     description: The judged scores whose unit had the outcome. One row per series, outcome and scored row.
 
+  - name: int_liftline__blank_labels
+    description: >
+      The scores that are left out because their unit's label is blank. One row per series, outcome, day, score and
+      weight.
+
+  - name: int_liftline__latest_thresholds
+    description: The score at which each top share begins on the latest day. One row per model and top share.
+
   - name: int_liftline__score_places
     description: >
       The weight at and above each score that is a positive's or a cut-off. One row per series, grain, period, outcome
@@ -83,7 +93,7 @@ models:
   - name: int_liftline__reference_cells
     description: >
       The reference's deciles, or its 20 commonest categories. One row per model, feature and cell. Feature 0 is the
-      score, and feature -1 the range of its histogram.
+      score, feature -1 the range of its histogram, and feature -2 the steps of its upper tail.
 
   - name: int_liftline__score_profiles
     description: Counts in the reference's cells. One row per series, day, feature and cell.

@@ -36,17 +36,13 @@ with counted_days as ( -- noqa: ST03
                     counted_days.day,
                     events.unit_id,
                     max(events.occurred_at) as last_occurred_at
-                from ({{ liftline.counted_rows(
-                    outcome,
-                    series.first_day if outcome.is_timed else liftline.first_date(),
-                    liftline.shift_date(series.last_day, outcome.last_day_number)
-                        if outcome.is_timed else liftline.last_date()
-                ) }}) as events
+                from ({{ liftline.outcome_rows(outcome, series) }}) as events
                 inner join counted_days
                     on events.day between counted_days.window_first_day and counted_days.window_last_day
                 where
                     counted_days.series = {{ liftline.quote(series.name) }}
                     and counted_days.outcome = {{ liftline.quote(outcome.name) }}
+                    and events.{{ liftline.measure_column(outcome.input, outcome.measure) }} is not null
                 group by counted_days.series, counted_days.outcome, counted_days.day, events.unit_id
                 {{ 'union all' if not loop.last }}
             {% endfor %}

@@ -54,6 +54,7 @@ units as (
         periods.outcome,
         periods.model,
         periods.role,
+        periods.grain,
         positive_rows.unit_id,
         count(*) as positives,
         sum(positive_rows.weight) as weight,
@@ -76,7 +77,8 @@ units as (
             and periods.outcome = places.outcome
             and positive_rows.score = places.score
     group by
-        periods.series_grain, periods.period_day, periods.outcome, periods.model, periods.role, positive_rows.unit_id
+        periods.series_grain, periods.period_day, periods.outcome, periods.model, periods.role, periods.grain,
+        positive_rows.unit_id
 ),
 
 champion as (
@@ -101,7 +103,7 @@ unit_sums as (
         sum(units.weight * units.weight) as positive_weight_squares
     from units
     left join champion
-        on units.model = champion.model and units.unit_id = champion.unit_id
+        on units.model = champion.model and units.grain = champion.grain and units.unit_id = champion.unit_id
     group by units.series_grain, units.period_day, units.outcome
 ),
 

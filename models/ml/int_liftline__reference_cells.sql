@@ -1,7 +1,6 @@
 {{ config(enabled=liftline.declares_ml_models()) }}
 {% do liftline.refresh({'subject': 'model', 'stamps': ['int_liftline__score_stamps', 'references']}) %}
 {% do liftline.depends_on_judged_rows() %}
-{% do ref('int_liftline__scored_days') %}
 
 with value_bins as (
     select
@@ -53,6 +52,38 @@ deciles as (
     group by model, feature, floor(10 * share_below)
 ),
 
+models as (
+    select distinct
+        model,
+        judged_share
+    from {{ ref('int_liftline__scored_days') }}
+),
+
+-- The first step holds the reference's top share, and each further one makes that a quarter larger. A training set
+-- with extra positives has more high scores, so the step that stands for production's top share is chosen later.
+tail_steps as (
+    select
+        numbers.model,
+        numbers.bin,
+        numbers.lowest,
+        cast(least(24, greatest(
+            1, 2 + floor(ln((1 - numbers.share_below) / models.judged_share) / ln(1.25))
+        )) as bigint) as cell
+    from numbers
+    inner join models on numbers.model = models.model
+    where numbers.feature = 0
+),
+
+tails as (
+    select
+        model,
+        cell,
+        min(bin) as first_bin,
+        min(lowest) as lowest
+    from tail_steps
+    group by model, cell
+),
+
 categories as (
     select
         *,
@@ -89,6 +120,19 @@ select
     null as highest
 from categories
 where cell <= 20
+
+union all
+
+select
+    model,
+    -2 as feature,
+    cell,
+    case when cell = max(cell) over (partition by model) then -999999999 else first_bin end as first_bin,
+    coalesce(lag(first_bin) over (partition by model order by cell) - 1, 999999999) as last_bin,
+    null as category,
+    lowest,
+    null as highest
+from tails
 
 union all
 

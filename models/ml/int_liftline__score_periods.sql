@@ -7,13 +7,16 @@ with days as (
         -- 1 January 1900 was a Monday.
         mod({{ liftline.days_between(liftline.no_day(), 'day') }}, 7) as days_since_monday,
         row_number() over (partition by series, outcome order by day) as position,
-        count(*) over (partition by series, outcome) as counted_days
+        count(*) over (partition by series, outcome) as counted_days,
+        max(day) over (partition by series, outcome) as last_counted_day
     from {{ ref('int_liftline__scored_days') }}
     where is_counted
 ),
 
 grains as (
-    {{ liftline.literal_rows({'grain': 'text'}, zip(['day', 'week', 'all', 'reference', 'early', 'recent']) | list) }}
+    {{ liftline.literal_rows(
+        {'grain': 'text'}, zip(['day', 'week', 'all', 'reference', 'early', 'recent', 'latest']) | list
+    ) }}
 ),
 
 period_days as (
@@ -32,12 +35,16 @@ period_days as (
             when grains.grain = 'all' then days.role <> 'reference'
             when grains.grain = 'reference'
                 then days.has_reference and days.is_reference and days.role in ('production', 'reference')
-            when days.role <> 'production' or days.day = {{ liftline.no_day() }} then false
-            -- The quality check compares these two: up to a fortnight each, and never the same days.
+            when days.role = 'reference' or days.day = {{ liftline.no_day() }} then false
+            -- The first fortnight is compared with the last fortnight and the last week, never on the same days.
             when grains.grain = 'early' then days.position <= 14 and 2 * days.position <= days.counted_days
             when grains.grain = 'recent'
                 then days.position > days.counted_days - 14 and 2 * days.position > days.counted_days + 1
-            else true
+            when grains.grain = 'latest'
+                then
+                    {{ liftline.days_between('days.day', 'days.last_counted_day') }} < 7
+                    and 2 * days.position > days.counted_days + 1
+            else days.role = 'production'
         end
 )
 

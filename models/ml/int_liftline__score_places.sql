@@ -7,21 +7,59 @@
 
 -- Where each positive and each cut-off stands in its period's ranking. The bins give the weight above it, bar the
 -- rows in its own bin, so only the rows of those few bins are sorted.
-with periods as (
+with pending_periods as (
     select * from {{ periods }}
     where {{ liftline.is_pending('series_grain', 'period_day') }}
 ),
 
--- Periods that cover the same days share one ranking.
+blank_labels as (
+    select * from {{ ref('int_liftline__blank_labels') }}
+),
+
+with_blanks as (
+    select distinct
+        series,
+        outcome
+    from blank_labels
+),
+
+periods as (
+    select
+        pending_periods.*,
+        coalesce(with_blanks.outcome, '') as blank_outcome
+    from pending_periods
+    left join with_blanks
+        on pending_periods.series = with_blanks.series and pending_periods.outcome = with_blanks.outcome
+),
+
+-- Periods that cover the same days share one ranking. An outcome with blank labels has its own, without those rows.
 spans as (
     select
         series,
         first_day,
         last_day,
         judged_share,
-        row_number() over (order by series, first_day, last_day) as span
+        blank_outcome,
+        row_number() over (order by series, first_day, last_day, blank_outcome) as span
     from periods
-    group by series, first_day, last_day, judged_share
+    group by series, first_day, last_day, judged_share, blank_outcome
+),
+
+-- Negative counts, which take these rows out of the sums below.
+left_out as (
+    select
+        spans.span,
+        {{ liftline.fine_bin('blanks.score') }} as bin,
+        blanks.score,
+        -blanks.row_count as judged_rows,
+        -blanks.row_count * blanks.weight as weight,
+        -blanks.row_count * blanks.weight * blanks.weight as weight_squares
+    from blank_labels as blanks
+    inner join spans
+        on
+            blanks.series = spans.series
+            and blanks.outcome = spans.blank_outcome
+            and blanks.day between spans.first_day and spans.last_day
 ),
 
 positives as (
@@ -35,18 +73,41 @@ positives as (
     group by spans.span, positives.outcome, positives.score
 ),
 
-bins as (
+bin_parts as (
     select
         spans.span,
         bins.bin,
-        sum(bins.judged_rows) as judged_rows,
-        sum(bins.weight) as weight,
-        sum(bins.weight_squares) as weight_squares,
-        sum(bins.score_total) as score_total
+        bins.judged_rows,
+        bins.weight,
+        bins.weight_squares,
+        bins.score_total
     from {{ ref('int_liftline__score_bins') }} as bins
     inner join spans on bins.series = spans.series and bins.day between spans.first_day and spans.last_day
     where bins.bin is not null and bins.judged_rows > 0
-    group by spans.span, bins.bin
+
+    union all
+
+    select
+        span,
+        bin,
+        judged_rows,
+        weight,
+        weight_squares,
+        weight * score as score_total
+    from left_out
+),
+
+bins as (
+    select
+        span,
+        bin,
+        sum(judged_rows) as judged_rows,
+        sum(weight) as weight,
+        sum(weight_squares) as weight_squares,
+        sum(score_total) as score_total
+    from bin_parts
+    group by span, bin
+    having sum(bin_parts.judged_rows) > 0
 ),
 
 totals as (
@@ -85,8 +146,14 @@ wanted_bins as (
         or {{ liftline.may_hold_cut('placed_bins', 'totals.total_weight', 'spans.judged_share') }}
 ),
 
-wanted_scores as (
-    {{ liftline.literal_rows({'span': 'integer', 'bin': 'integer', 'score': 'number', 'weight': 'number'}, []) }}
+score_parts as (
+    select
+        span,
+        bin,
+        score,
+        judged_rows,
+        weight
+    from left_out
 
     {% for series in liftline.series_of_pending_periods(periods) %}
         union all
@@ -94,6 +161,7 @@ wanted_scores as (
             wanted_bins.span,
             wanted_bins.bin,
             scores.score,
+            count(*) as judged_rows,
             sum(scores.weight) as weight
         from ({{ liftline.judged_rows(series, liftline.repeated_days(series)) }}) as scores
         inner join wanted_bins
@@ -103,6 +171,17 @@ wanted_scores as (
         where wanted_bins.series = {{ liftline.quote(series.name) }} and scores.weight > 0 and scores.label is not null
         group by wanted_bins.span, wanted_bins.bin, scores.score
     {% endfor %}
+),
+
+wanted_scores as (
+    select
+        span,
+        bin,
+        score,
+        sum(weight) as weight
+    from score_parts
+    group by span, bin, score
+    having sum(judged_rows) > 0
 ),
 
 placed_scores as (
@@ -135,7 +214,11 @@ places as (
     inner join spans on placed_scores.span = spans.span
     inner join totals on placed_scores.span = totals.span
     inner join periods
-        on spans.series = periods.series and spans.first_day = periods.first_day and spans.last_day = periods.last_day
+        on
+            spans.series = periods.series
+            and spans.first_day = periods.first_day
+            and spans.last_day = periods.last_day
+            and spans.blank_outcome = periods.blank_outcome
     left join positives
         on
             placed_scores.span = positives.span

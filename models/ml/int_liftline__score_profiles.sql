@@ -50,6 +50,17 @@ profiled as (
     from bins
     inner join cells on bins.model = cells.model
     where bins.feature = 0 and cells.feature = -1 and bins.bin is not null
+
+    union all
+
+    -- And in the steps of its upper tail.
+    select
+        bins.*,
+        cells.feature as profile,
+        cells.cell
+    from bins
+    inner join cells on bins.model = cells.model and bins.bin between cells.first_bin and cells.last_bin
+    where bins.feature = 0 and cells.feature = -2
 )
 
 select

@@ -13,10 +13,23 @@ days as (
 reference_stamps as (
     select
         model,
-        {{ liftline.sum_hashes('case when is_reference then scores_stamp end') }} as stamp
+        {{ liftline.sum_hashes(
+            'case when is_reference then ' ~ liftline.row_hash(['scores_stamp', 'judged_share']) ~ ' end'
+        ) }} as stamp
     from days
     where role in ('production', 'reference')
     group by model
+),
+
+-- A partly loaded day is passed over.
+latest_days as (
+    select
+        days.*,
+        row_number() over (partition by days.series order by days.day desc) as recency
+    from days
+    left join {{ ref('int_liftline__waiting_lists') }} as waiting
+        on days.model = waiting.model and days.day = waiting.day
+    where days.role = 'production' and waiting.day is null
 ),
 
 suppressions as (
@@ -115,6 +128,16 @@ select
 from days
 inner join reference_stamps on days.model = reference_stamps.model
 where days.role in ('production', 'reference')
+
+union all
+
+select
+    'thresholds' as scope,
+    series as subject,
+    day,
+    {{ liftline.ml_stamp(['scores_stamp', 'judged_share']) }} as stamp
+from latest_days
+where recency = 1
 
 union all
 

@@ -70,6 +70,34 @@ fact_stamps as (
         days.has_key
         or (prints.part = days.measure and prints.day >= days.window_first_day and prints.fingerprint <> 0)
     group by days.series, days.outcome, days.day
+),
+
+-- Many tables leave a column blank to mean no. A blank is a missing label only if the fact says no in another way:
+-- its yes-or-no column has a no, or it has a day of 100 rows or more with no blank.
+outcomes_that_say_no as (
+    select distinct
+        outcomes.series,
+        outcomes.outcome
+    from outcomes
+    inner join prints on outcomes.fact = prints.input
+    inner join clock on prints.input = clock.input and prints.day < clock.as_of
+    where
+        (prints.part = outcomes.no_measure and prints.fingerprint <> 0)
+        or (prints.part = outcomes.blank_measure and prints.fingerprint = 0 and prints.kept_rows >= 100)
+),
+
+blank_stamps as (
+    select
+        days.series,
+        days.outcome,
+        days.day,
+        {{ liftline.sum_hashes(liftline.row_hash(['prints.part', 'prints.day', 'prints.fingerprint'])) }} as stamp
+    from days
+    inner join outcomes_that_say_no as saying_no on days.series = saying_no.series and days.outcome = saying_no.outcome
+    inner join prints on days.fact = prints.input and prints.day between days.window_first_day and days.window_last_day
+    where prints.part in ('', days.blank_measure)
+    group by days.series, days.outcome, days.day
+    having count(case when prints.part = days.blank_measure and prints.fingerprint <> 0 then 1 end) > 0
 )
 
 select
@@ -89,9 +117,10 @@ select
         days.day between days.reference_from and days.reference_through,
         {{ liftline.days_between('days.first_scored_day', 'days.day') }} < 7
     ) as is_reference,
+    blank_stamps.stamp is not null as has_blank_labels,
     {{ liftline.ml_stamp(['days.scores_hash', 'arm_stamps.stamp']) }} as scores_stamp,
     {{ liftline.ml_stamp([
-        'days.scores_hash', 'arm_stamps.stamp', 'days.outcome', 'fact_stamps.stamp',
+        'days.scores_hash', 'arm_stamps.stamp', 'days.outcome', 'fact_stamps.stamp', 'blank_stamps.stamp',
         'days.window_first_day', 'case when days.is_timed then days.window_last_day end',
     ]) }} as labels_stamp
 from days
@@ -99,3 +128,5 @@ left join clock on days.fact = clock.input
 left join arm_stamps on days.series = arm_stamps.series and days.day = arm_stamps.day
 left join fact_stamps
     on days.series = fact_stamps.series and days.outcome = fact_stamps.outcome and days.day = fact_stamps.day
+left join blank_stamps
+    on days.series = blank_stamps.series and days.outcome = blank_stamps.outcome and days.day = blank_stamps.day

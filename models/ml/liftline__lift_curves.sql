@@ -40,7 +40,6 @@
                 and (places.weight_above + places.weight) / places.total_weight + 1e-11
         where
             periods.role in ('production', 'reference')
-            and periods.grain in ('day', 'week', 'all', 'reference')
             and {{ liftline.may_hold_cut('places', 'places.total_weight', 'periods.judged_share') }}
     )
 

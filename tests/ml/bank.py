@@ -33,6 +33,7 @@ def tables(seed=5):
     happened = scores[random.random(size) < 0.01 * np.exp(1.2 * risk[scores["unit"]])]
     events = pd.DataFrame({"unit": happened["unit"], "channel": random.choice(["sms", "push"], len(happened))})
     events["at"] = happened["at"] + pd.to_timedelta(random.integers(-9, 15, len(events)), "h")
+    events["confirmed"] = pd.array(np.resize([1, None, 1, 0, None], len(events)), "Int64")
     messages = scores.loc[random.random(size) < 0.2, ["unit", "at"]]
     messages["at"] += pd.to_timedelta(random.integers(-7, 4, len(messages)), "h")
     earlier = messages[messages["at"] < ENTRY_DAY].assign(at=lambda rows: rows["at"] - pd.Timedelta(days=3))
@@ -69,7 +70,9 @@ MODELS = {
         "tied", channels=["by_sms", "never"], top_share=0.045, reference=TRAINING,
         features=["steady", "gone", "stuck", "blip", "plan"],
     ),
-    "held": model("fine", experiment="holdout", top_share=0.04, suppresses={"fact": "messages"}),
+    "held": model(
+        "fine", channels=["confirmed"], experiment="holdout", top_share=0.04, suppresses={"fact": "messages"},
+    ),
     "rival": model("weak", challenger_of="held", scores={"where": "mod(unit, 4) > 0"}),
     "masked": model("-fine", top_share=0.1, suppresses={"fact": "messages"}),
     "narrow": model("narrow", reference={"start": "2026-03-04", "end": "2026-03-06"}, features=["steady"]),
@@ -97,6 +100,7 @@ def declarations(models=MODELS, as_of=AS_OF):
             "window_days": 3,
             "delay_days": 1,
         },
+        "confirmed": {"type": "conversion", "fact": "events", "where": "confirmed = 1"},
         "never": {"type": "conversion", "fact": "events", "where": "channel = 'post'"},
         "refusals": {"type": "count", "fact": "events"},
     }
@@ -116,15 +120,17 @@ def usable(raw, column):
     return rows[["unit", "day", "at", "score"]].reset_index(drop=True)
 
 
-def judged(raw, column, holdout=False, channel=None, first=0, last=WINDOW - 1):
+def judged(raw, column, holdout=False, channel=None, first=0, last=WINDOW - 1, confirmed=False):
     rows = usable(raw, column)
     rows = rows[rows["day"] + pd.Timedelta(days=last + LAG) < pd.Timestamp(AS_OF)]
     events = raw["events"] if channel is None else raw["events"][raw["events"]["channel"] == channel]
     pairs = rows.reset_index().merge(events, on="unit", suffixes=("", "_event"))
     is_inside = (pairs["at_event"].dt.normalize() - pairs["day"]).dt.days.between(first, last)
-    rows = rows.assign(
-        label=rows.index.isin(pairs["index"][is_inside & (pairs["at_event"] >= pairs["at"])]), weight=1.0
-    )
+    pairs = pairs[is_inside & (pairs["at_event"] >= pairs["at"])]
+    if confirmed:
+        labels = pairs.groupby("index")["confirmed"].max()
+        rows, pairs = rows.drop(labels.index[labels.isna()]), pairs[pairs["confirmed"] == 1]
+    rows = rows.assign(label=rows.index.isin(pairs["index"]), weight=1.0)
     if holdout:
         rows = rows.merge(raw["arms"].rename(columns={"at": "entry"}), on="unit", how="left")
         is_touched = rows["entry"] <= rows["day"] + pd.Timedelta(days=last)

@@ -16,6 +16,7 @@ CASES = [
     ("tied", "refused", "tied", {}),
     ("tied", "by_sms", "tied", {"channel": "sms", "first": 1, "last": 3}),
     ("held", "refused", "fine", {"holdout": True}),
+    ("held", "confirmed", "fine", {"holdout": True, "confirmed": True}),
     ("masked", "refused", "-fine", {}),
     ("narrow", "refused", "narrow", {}),
 ]
@@ -51,6 +52,21 @@ def test_days_weeks_and_the_whole_equal_scikit_learn(built, name, outcome, colum
         for key, own in rows.groupby(keys):
             assert_equal_to_references(result, periods[key.date()], own)
     assert_equal_to_references(result, result.periods_of("all", outcome)[0], rows)
+    days = np.sort(rows["day"].unique())
+    for grain, own in [("early", days[: len(days) // 2]), ("latest", days[-(len(days) // 2) :])]:
+        assert_equal_to_references(result, result.periods_of(grain, outcome)[0], rows[rows["day"].isin(own)])
+
+
+@pytest.mark.parametrize(("name", "column"), [("tied", "tied"), ("held", "fine"), ("narrow", "narrow")])
+def test_thresholds_are_those_of_all_the_latest_days_units(built, name, column):
+    rows = bank.usable(built.raw, column)
+    scores = np.sort(rows["score"][rows["day"] == "2026-03-15"])[::-1]
+    found = built.results[name].thresholds
+    assert len(found) >= 100
+    for each in found:
+        expected = scores[int(each.top_share * len(scores) + 0.500001) - 1]
+        assert (each.date, each.units) == (date(2026, 3, 15), (scores >= expected).sum())
+        assert each.threshold == pytest.approx(expected, rel=1e-14)
 
 
 def test_a_reference_is_a_table_or_a_period(built):

@@ -42,6 +42,7 @@ def test_new_days_and_late_rows_equal_a_full_refresh(new_consumer, engine):
     scores, events, arms, messages = (raw[name] for name in ("scores", "events", "arms", "messages"))
     scores.loc[scores["number"] == 7, ["fine", "tied"]] *= -1
     scores.loc[scores["number"] == 1, "gone"] += 1
+    events.loc[(events["at"] > "2026-03-11") & events["confirmed"].isna(), "confirmed"] = 0
     arms.loc[arms["unit"] % 30 == 0, "variant"] = "held"
     edited = MODELS | {"tied": MODELS["tied"] | {"channels": ["never"], "top_share": 0.2, "window_days": 3}}
     for changes, models in [

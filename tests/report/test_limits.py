@@ -28,10 +28,11 @@ def test_the_largest_model_page_is_under_2_mb(demo_study):
     days = [demo_study.as_of - timedelta(DAYS - number) for number in range(DAYS)]
     outcomes = model.outcomes | {f"channel_{n}": f"Opted out of channel {n}" for n in range(CHANNELS - 3)}
     features = [None, *(f"a_feature_with_a_long_name_{n}" for n in range(FEATURES))]
-    periods = {"day": days, "week": days[::7], "all": [None], "reference": [None]}
+    periods = {"day": days, "week": days[::7]} | {grain: [None] for grain in ("all", "reference", "early", "latest")}
     largest = replace(
         model,
         outcomes=outcomes,
+        summaries=[replace(model.summaries[0], outcome=outcome) for outcome in outcomes],
         periods=[
             replace(model.overall, outcome=outcome, grain=grain, period=period)
             for outcome in outcomes

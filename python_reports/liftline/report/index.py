@@ -94,9 +94,10 @@ def _headline_lift(result: ExperimentResult, variant: str) -> tuple[str, tuple[s
 
 
 def _model(result: ModelResult) -> Entry:
-    (state, words), overall = model_standing(result), result.overall
-    interval = figures.span(overall.lift_at_top_low, overall.lift_at_top_high, _times)
-    is_judged = overall.lift_at_top is not None
+    (state, words), now, before = model_standing(result), result.present(), result.earlier()
+    interval = figures.span(now.lift_at_top_low, now.lift_at_top_high, _times)
+    is_judged = now.lift_at_top is not None
+    was = f", earlier {_times(before.lift_at_top)}" if before else ""
     return Entry(
         group=ATTENTION if state in _ALARMS else "Models",
         page=frame.page_name("model", result.name),
@@ -105,10 +106,10 @@ def _model(result: ModelResult) -> Entry:
         states={state: 1},
         words=words,
         health=health(result.checks),
-        figure=_times(overall.lift_at_top) if is_judged else "",
-        figure_notes=(interval, f"lift in the top {wording.level(result.top_share)}") if is_judged else (),
+        figure=_times(now.lift_at_top) if is_judged else "",
+        figure_notes=(interval, f"lift in the top {wording.level(result.top_share)}{was}") if is_judged else (),
         stage="Monitored",
-        size=f"{wording.counted(overall.units, 'score')} judged",
+        size=f"{wording.counted(result.overall.units, 'score')} judged",
     )
 
 

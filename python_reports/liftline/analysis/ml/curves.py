@@ -1,43 +1,13 @@
-"""What the lift curves say: where to cut, and whether the scores are true chances."""
+"""Whether the scores are true chances, and whether the training set was sampled."""
 
 from itertools import pairwise
 
-from liftline import wording
 from liftline.analysis.ml.evidence import Evidence
-from liftline.analysis.ml.phrases import CONFOUNDED, rate, times
-from liftline.analysis.ml.results import CalibrationBand, CutOff, LiftPoint
-from liftline.stats.ml.cut_off import knee
-from liftline.stats.ml.ranking import roc_auc
+from liftline.analysis.ml.phrases import rate
+from liftline.analysis.ml.results import CalibrationBand, LiftPoint
 
-ENOUGH_POSITIVES = 20
 BAND_ENDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
 SAMPLED_RATIO = 1.5
-
-
-def cut_off(evidence: Evidence, curve: list[LiftPoint]) -> CutOff:
-    overall = evidence.latest("all")
-    if not overall or not overall.ranking or overall.ranking.positive_units < ENOUGH_POSITIVES:
-        reason = f"No cut-off is recommended until {ENOUGH_POSITIVES} units have had the outcome, and some have not."
-        return CutOff(model=evidence.name, reason=reason)
-    found = knee([point.top_share for point in curve], [point.recall or 0 for point in curve])
-    if not found or (roc_auc(overall.ranking).low or 0) <= 0.5:
-        return CutOff(
-            model=evidence.name, reason="No cut-off is recommended: the model is not clearly better than chance."
-        )
-    point = curve[found.position]
-    reason = (
-        f"The top {wording.level(point.top_share)} has {times(point.lift)} the average rate, and holds "
-        f"{wording.share(point.recall)} of all outcomes. The next {wording.level(found.next_share)} has only "
-        f"{times(found.next_lift)} the average."
-    )
-    return CutOff(
-        model=evidence.name,
-        top_share=point.top_share,
-        threshold=point.threshold,
-        lift=point.lift,
-        recall=point.recall,
-        reason=f"{reason} {CONFOUNDED}" if overall.confounded else reason,
-    )
 
 
 def calibration(curve: list[LiftPoint]) -> list[CalibrationBand]:

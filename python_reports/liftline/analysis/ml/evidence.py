@@ -24,13 +24,14 @@ class Period:
     positives: int
     ranking: Ranking | None
     confounded: bool
+    blank_labels: int  # scores that are left out
 
     @property
     def reason(self) -> str | None:
         if self.ranking:
             return None
         if not self.units:
-            return "No untreated unit has a score."
+            return "Every label is blank." if self.blank_labels else "No untreated unit has a score."
         return "Every unit had the outcome." if self.positives else "No unit had the outcome."
 
 
@@ -65,6 +66,11 @@ class Evidence:
         ]
         return found[-1] if found else None
 
+    def blank_labels(self, outcome: str, role: str = "production") -> dict[date, int]:
+        """How many of each day's scores are left out because their label is blank."""
+        rows = self.aggregates.records_of("blank_labels", f"{role}:{self.name}", "series")
+        return {row.day: int(row.row_count) for row in rows if row.outcome == outcome}
+
     def is_confounded(self, last_day: date | None) -> bool:
         """Whether an action was taken on the scores with no one held out from it."""
         holdout = self.definition["holdout"]
@@ -73,6 +79,7 @@ class Evidence:
 
     def _period(self, row: Any) -> Period:
         units, positives = int(row.total_rows or 0), int(row.positives or 0)
+        blanks = self.blank_labels(row.outcome, row.role)
         return Period(
             role=row.role,
             outcome=row.outcome,
@@ -85,6 +92,7 @@ class Evidence:
             positives=positives,
             ranking=_ranking(row) if 0 < positives < units else None,
             confounded=row.role != "reference" and self.is_confounded(row.last_day),
+            blank_labels=sum(count for day, count in blanks.items() if row.first_day <= day <= row.last_day),
         )
 
 

@@ -1,4 +1,4 @@
-"""A model's figures by day, by week, overall and in its reference."""
+"""A model's figures by day, by week, at the start and the end of its history, overall and in its reference."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def lift_curves(evidence: Evidence) -> list[LiftPoint]:
 
 
 def _public(evidence: Evidence) -> list[Period]:
-    return [each for each in evidence.periods if each.role in ("production", "reference") and each.grain in GRAINS]
+    return [each for each in evidence.periods if each.role in ("production", "reference")]
 
 
 def _in_order(evidence: Evidence, rows: list[Any]) -> list[Any]:
@@ -54,6 +54,7 @@ def _measured(evidence: Evidence, period: Period) -> ModelPeriod:
         last_day=period.last_day,
         units=period.units,
         positives=period.positives,
+        blank_labels=period.blank_labels,
         top_share=evidence.top_share,
         confounded=period.confounded,
         reason=period.reason,

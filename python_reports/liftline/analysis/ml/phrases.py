@@ -24,4 +24,17 @@ def span(first: date | None, last: date | None) -> str:
         return "in production"
     if first == last:
         return f"on {wording.day(last)}"
-    return f"from {wording.day(first).removesuffix(f' {last.year}')} to {wording.day(last)}"
+    return f"from {days_between(first, last)}"
+
+
+def days_between(first: date, last: date) -> str:
+    if first == last:
+        return wording.day(last)
+    is_one_month = (first.year, first.month) == (last.year, last.month)
+    start = str(first.day) if is_one_month else wording.day(first).removesuffix(f" {last.year}")
+    return f"{start} to {wording.day(last)}"
+
+
+def score(value: float) -> str:
+    """A threshold, with enough digits to be copied."""
+    return f"{value:.10g}"

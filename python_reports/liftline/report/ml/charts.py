@@ -2,8 +2,9 @@
 
 from liftline import wording
 from liftline.analysis.ml import ModelResult
-from liftline.analysis.ml.drift import FAIL_PSI, WARN_PSI
-from liftline.analysis.ml.results import Grain
+from liftline.analysis.ml.phrases import days_between, rate, score
+from liftline.analysis.ml.profiles import FAIL_PSI, WARN_PSI
+from liftline.analysis.ml.results import Grain, ModelPeriod
 from liftline.report.charts import Axis, Chart, Estimate, Key, Rule, Series, colour, interval_chart, line_chart
 
 FEW_POSITIVES = 30  # a day; with fewer, history is drawn by week
@@ -11,16 +12,24 @@ MOST_FEATURES = 5
 _LIFT = "Times the average rate"
 
 
+def days_of(period: ModelPeriod) -> str:
+    return days_between(period.first_day, period.last_day) if period.first_day and period.last_day else "All scores"
+
+
 def lift_curve(result: ModelResult) -> Chart | None:
-    points = [(each.top_share, each.lift, each.lift_low, each.lift_high) for each in result.curve("all")]
-    if result.overall.lift_at_top is None:
+    now, before = result.present(), result.earlier()
+    if now.lift_at_top is None:
         return None
+    points = [(each.top_share, each.lift, each.lift_low, each.lift_high) for each in result.curve(now.grain)]
+    series = [Series(days_of(now), points)]
+    if before:
+        series.append(Series(days_of(before), [(each.top_share, each.lift) for each in result.curve("early")], "muted"))
     across = Axis(
         "Top share, by score", ".3~%", log=True, domain=(points[0][0], 1), ticks=[0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
     )
     chart = line_chart(
         "Lift at each top share",
-        [Series("Lift", points)],
+        series,
         across,
         Axis(_LIFT, zero=True),
         [Rule(1)],  # the curve ends where a label would stand
@@ -34,7 +43,7 @@ def lift_curve(result: ModelResult) -> Chart | None:
         "encoding": {"x": across.encode("x"), "y": {"field": "y", "type": "quantitative"}},
     }
     spec = chart.spec | {"layer": [*chart.spec["layer"], mark]}
-    return Chart(chart.title, spec, [Key("Recommended cut-off", colour("ink"), "ring")], chart.note)
+    return Chart(chart.title, spec, [*chart.legend, Key("Recommended cut-off", colour("ink"), "ring")], chart.note)
 
 
 def history(result: ModelResult, measure: str) -> Chart | None:
@@ -59,14 +68,33 @@ def history(result: ModelResult, measure: str) -> Chart | None:
 
 
 def channels(result: ModelResult) -> Chart | None:
-    overall = [(label, result.periods_of("all", name)[0]) for name, label in result.outcomes.items()]
-    estimates = [
-        Estimate(label, each.lift_at_top, each.lift_at_top_low, each.lift_at_top_high, f"{each.lift_at_top:.1f}×", 0)
-        for label, each in overall
-        if each.lift_at_top is not None
-    ]
+    estimates = []
+    for name, label in result.outcomes.items():
+        now, before = result.present(name), result.earlier(name)
+        if now.lift_at_top is not None:
+            was = before.lift_at_top if before else None
+            text = f"{now.lift_at_top:.1f}×" + ("" if was is None else f", was {was:.1f}×")
+            estimates.append(Estimate(label, now.lift_at_top, now.lift_at_top_low, now.lift_at_top_high, text, 0, was))
+    if len(estimates) < 2:
+        return None
     title = f"Lift in the top {wording.level(result.top_share)}, by outcome"
-    return interval_chart(title, estimates, Axis(_LIFT), baseline=1) if len(estimates) > 1 else None
+    legend = [Key("Earlier", colour("ink"), "ring")] if any(each.observed is not None for each in estimates) else []
+    return interval_chart(title, estimates, Axis(_LIFT), legend=legend, baseline=1)
+
+
+def tail(result: ModelResult) -> Chart | None:
+    days = [point for point in result.drift if point.tail_share is not None]
+    if len(days) < 2:
+        return None
+    threshold, usual = days[0].tail_threshold or 0, days[0].reference_tail_share or 0
+    return line_chart(
+        f"Units that score {score(threshold)} or more, by day",
+        [Series("Share of units", [(each.date, each.tail_share) for each in days])],
+        Axis("Day"),
+        Axis("Share of units", ".3~%", zero=True),
+        [Rule(usual, "Reference")],
+        f"That threshold picks the top {rate(usual)} of the reference.",
+    )
 
 
 def drift(result: ModelResult) -> Chart | None:

@@ -25,7 +25,12 @@ def render_model(result: ModelResult, as_of: date) -> str:
         standing=model_standing(result),
         confounded=CONFOUNDED,
         checks=[_with_label(check, result.outcomes) for check in result.checks],
-        cuts=[point for point in result.curve("all") if point.top_share in shares and point.lift is not None],
+        cuts=[
+            point
+            for point in result.curve(result.present().grain)
+            if point.top_share in shares and point.lift is not None
+        ],
+        thresholds={each.top_share: each for each in result.thresholds},
         weeks=result.periods_of("week")[::-1][:MOST_WEEKS],
         days=result.periods_of("day")[::-1][:MOST_DAYS],
         latest_drift=sorted({point.feature: point for point in result.drift}.values(), key=lambda point: -point.psi),
@@ -40,7 +45,7 @@ def render_model(result: ModelResult, as_of: date) -> str:
 
 def _with_label(check: Check, outcomes: dict[str, str]) -> Check:
     """A channel goes by its label, as on the rest of the page."""
-    if check.check == "model_quality" and check.about in outcomes:
+    if check.check in ("model_quality", "blank_labels") and check.about in outcomes:
         return replace(check, about=outcomes[check.about])
     return check
 

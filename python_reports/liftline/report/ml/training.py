@@ -64,8 +64,10 @@ def calibration(result: ModelResult) -> Chart | None:
 
 
 def _both(result: ModelResult, place: Callable[[LiftPoint], Any], start: Sequence[Any] = ()) -> list[Series]:
-    curves = {grain: [place(point) for point in result.curve(grain) if point.lift_low is not None] for grain in _SIDES}
-    return [_side(grain, [*start, *points]) for grain, points in curves.items() if points]
+    """Production is drawn as it is at present."""
+    curves = {"reference": result.curve("reference"), "all": result.curve(result.present().grain)}
+    drawn = {side: [place(point) for point in curve if point.lift_low is not None] for side, curve in curves.items()}
+    return [_side(side, [*start, *points]) for side, points in drawn.items() if points]
 
 
 def _side(grain: Any, points: Sequence[Any]) -> Series:

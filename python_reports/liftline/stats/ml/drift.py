@@ -1,12 +1,13 @@
-"""The population stability index."""
+"""The population stability index, and the change in a single share."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
+from scipy.special import betainc
 
-from liftline.stats.tails import chi_square_test
+from liftline.stats.tails import as_p_value, chi_square_test
 
 SMALLEST_SHARE = 1e-4
 
@@ -29,6 +30,16 @@ def drift(reference: NDArray[np.float64], current: NDArray[np.float64]) -> Drift
     psi = float(np.sum((after - before) * np.log(after / before)))
     test = chi_square_test(psi / (1 / sizes[0] + 1 / sizes[1]), max(1, int(is_used.sum()) - 1))
     return Drift(psi, test.p_value or 1.0)
+
+
+def share_change(reference_hits: float, reference_size: float, hits: float, size: float) -> float:
+    """The two-sided p-value of a change in a share, by the exact conditional binomial test: with no change, each of
+    the hits falls in the current sample with a chance of its part of all rows. Counts need not be whole.
+    """
+    part = size / (size + reference_size)
+    as_many = betainc(hits, reference_hits + 1, part) if hits else 1
+    as_few = betainc(reference_hits, hits + 1, 1 - part) if reference_hits else 1
+    return as_p_value(2 * min(as_many, as_few))
 
 
 def likeliest_rate(
