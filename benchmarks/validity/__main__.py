@@ -113,20 +113,16 @@ def invalid() -> None:
 
 
 def units() -> None:
-    effect, sizes = efficiency.units_needed(100_000)
-    rows = (
-        (
-            name,
-            f"{round(planned, -3):,.0f}",
-            f"{efficiency.REFERENCE_UNITS / planned:.2f}",
-            f"{round(mean, -3):,.0f}",
+    for reference in (efficiency.REFERENCE_UNITS, efficiency.SMALL_REFERENCE_UNITS):
+        effect, sizes = efficiency.units_needed(100_000, reference)
+        rows = (
+            (name, f"{float(f'{planned:.3g}'):,.0f}", f"{reference / planned:.2f}", f"{float(f'{mean:.3g}'):,.0f}")
+            for name, (planned, mean) in sizes.items()
         )
-        for name, (planned, mean) in sizes.items()
-    )
-    header = ("Design", "Units for 80% power", "Times fewer", "Mean units at the stop")
-    table(f"An effect of {effect:.5f} standard deviations", header, rows)
-    power = efficiency.group_sequential_power(effect, efficiency.REFERENCE_UNITS / 2, 4000)
-    print(f"\nWith half the units, group_sequential found it in {power:.1%} of 4,000 runs.")
+        header = ("Design", "Units for 80% power", "Times fewer", "Mean units at the stop")
+        table(f"An effect of {effect:.5f} standard deviations", header, rows)
+        power = efficiency.group_sequential_power(effect, reference / 2, 4000)
+        print(f"\nWith half the units, group_sequential found it in {power:.1%} of 4,000 runs.")
 
 
 def covariates() -> None:

@@ -13,6 +13,7 @@ from liftline.stats.moments import Floats
 
 ALPHA, POWER = 0.05, 0.8
 REFERENCE_UNITS = 1_000_000
+SMALL_REFERENCE_UNITS = 20_000  # nearer the reference's tuning, where it gives away less
 REFERENCE_TUNING = 5000
 FRACTIONS = np.arange(1, DAYS + 1) / DAYS
 
@@ -37,19 +38,22 @@ def _criticals(design: stats.Design, units: float) -> Floats:
     return np.array([reading.critical if reading.decides else np.inf for reading in readings])
 
 
-def units_needed(paths: int, seed: int = 7) -> tuple[float, dict[str, tuple[float, float]]]:
-    """The effect that the reference finds with 1M units; and for it, each design's planned and mean units."""
+def units_needed(
+    paths: int, reference_units: int = REFERENCE_UNITS, seed: int = 7
+) -> tuple[float, dict[str, tuple[float, float]]]:
+    """The effect that the reference finds with its units; and for it, each design's planned and mean units."""
     steps = np.random.default_rng(seed).standard_normal((paths, DAYS))
     noise = steps.cumsum(axis=1) / np.sqrt(np.arange(1, DAYS + 1))
 
     def crossings(effect: float, units: float, criticals: Floats) -> Floats:
         return np.abs(noise + effect * np.sqrt(units * FRACTIONS) / 2) > criticals
 
-    reference = reference_criticals(REFERENCE_UNITS * FRACTIONS)
-    effect = brentq(lambda e: crossings(e, REFERENCE_UNITS, reference).any(axis=1).mean() - POWER, 1e-3, 0.1, xtol=1e-7)
+    reference = reference_criticals(reference_units * FRACTIONS)
+    effect = brentq(lambda e: crossings(e, reference_units, reference).any(axis=1).mean() - POWER, 1e-3, 1, xtol=1e-7)
+    least, most = reference_units / 10, reference_units * 2
 
     def sizes(criticals: Callable[[float], Floats]) -> tuple[float, float]:
-        units = brentq(lambda n: crossings(effect, n, criticals(n)).any(axis=1).mean() - POWER, 1e5, 2e6, xtol=50)
+        units = brentq(lambda n: crossings(effect, n, criticals(n)).any(axis=1).mean() - POWER, least, most, rtol=1e-4)
         crossed = crossings(effect, units, criticals(units))
         return units, units * np.where(crossed.any(axis=1), FRACTIONS[crossed.argmax(axis=1)], 1).mean()
 

@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     sizes.add_argument("--margin", type=_number, help="a guardrail's margin, which a harmless variant is to be within")
     sizes.add_argument("--cohens-d", type=_number, metavar="D", help="in standard deviations; it needs no metric")
     sizes.add_argument("--cohens-h", type=_number, metavar="H", help="the same for a conversion")
-    goal.add_argument("--absolute", action="store_true", help="the effect is in the metric's own units, not a lift")
+    goal.add_argument("--absolute", action="store_true", help="the effect is added to every value, and is not a lift")
     goal.add_argument("--better", choices=["higher", "lower"], default="higher", help="default: %(default)s")
     goal.add_argument("--alternative", choices=["two_sided", "less", "greater"], default="two_sided")
 
@@ -82,7 +82,7 @@ def _solve(arguments: Namespace) -> dict[str, Any]:
     if size is not None and units and arguments.power is not None:
         raise InputError("the effect, the size and --power are all given; leave out the one to solve for")
 
-    goal, power, even = _goal(arguments, size), setup.power, None
+    goal, power, even, textbook = _goal(arguments, size), setup.power, None, None
     variants = [round(units * share) for share in setup.shares]
     if size is None:
         effect = planning.detectable_effect(baseline, units, setup, goal)
@@ -94,6 +94,7 @@ def _solve(arguments: Namespace) -> dict[str, Any]:
     else:
         variants = list(planning.sample_size(baseline, goal, setup).variants)
         even = planning.sample_size(baseline, goal, replace(setup, weights=[1] * len(variants))).total
+        textbook = planning.textbook_size(baseline, goal, setup).total
 
     total = units or sum(variants)
     days = math.ceil(total / arguments.daily_units) if arguments.daily_units else None
@@ -105,6 +106,8 @@ def _solve(arguments: Namespace) -> dict[str, Any]:
         "total_units": total,
         "units_per_variant": variants,
         "total_units_even_split": even,
+        "textbook_total_units": textbook,
+        "widening": None if baseline.kind == "conversion" else baseline.widening(goal),
         "lift": baseline.difference(goal) / abs(baseline.mean) if baseline.mean else None,
         "difference": baseline.difference(goal) if has_scale else None,
         "effect_size": baseline.standardised(goal),
@@ -194,6 +197,11 @@ def _describe(answer: dict[str, Any], arguments: Namespace) -> str:
     }
     sides = "two-sided" if answer["sides"] == 2 else "one-sided"
     rows = [lines.pop(answer["solved_for"]), *lines.values()]
+    if (answer["widening"] or 1) > 1:
+        textbook = answer["textbook_total_units"]
+        compared = f"; the textbook formula, with equal spreads, gives {textbook:,} in all" if textbook else ""
+        is_comparable = arguments.design == "fixed" and not arguments.variance_removed
+        rows.append(("Spread", f"{wording.lift(answer['widening'] - 1)} in the variant{compared * is_comparable}"))
     if answer["days"]:
         rows.append(("Days", f"{answer['days_to_enrol']:,} to enrol, {answer['days']:,} to the verdict"))
     rows.append(("Test", f"{arguments.design}, {sides}, alpha {answer['alpha']:.3g} for each comparison"))

@@ -60,7 +60,9 @@ plans:
            guardrails: []}
   too_small: {<<: *offer, metrics: [{metric: orders, mde: 0.01}, nothing], design: group_sequential}
   large_effect: {<<: *offer, metrics: [{metric: revenue, mde: 0.5}], guardrails: []}
-  outrunning: {<<: *offer, metrics: [{metric: bought, mde: 0.068}], guardrails: []}
+  absolute: {<<: *offer, metrics: [{metric: revenue, mde: 5, absolute: true}], guardrails: []}
+  outrunning: {<<: *offer, end: 2026-01-15, metrics: [{metric: revenue, mde: 0.085}], guardrails: []}
+  barely_mature: {population: *visits, start: 2026-02-18, metrics: [revenue], mde: 0.1}
   too_recent: {population: *visits, start: 2026-03-10, metrics: [revenue], mde: 0.05}
   nobody: {population: *visits, start: 2030-01-01, metrics: [revenue], mde: 0.05}
   live: *offer
@@ -131,7 +133,7 @@ def statuses(result):
 
 def test_the_coffee_shop_has_its_published_sizes(plans):
     found = sizes(plans["coffee"])
-    assert [size.units_per_variant for size in found.values()] == approx([6464, 7279], rel=0.03)
+    assert [size.textbook_units_per_variant for size in found.values()] == approx([6464, 7279], rel=0.03)
     assert found["coffee_orders"].sets_size and found["coffee_orders"].days is None
     assert plans["coffee"].headline.endswith("and the population has 20,000.")
     assert not statuses(plans["coffee"])
@@ -141,14 +143,33 @@ def test_a_metric_is_measured_as_in_an_experiment(plans):
     revenue, size = revenue_of(entries(END), 0, 27), sizes(plans["offer"])["revenue"]
     assert (size.units, size.mean, size.std) == approx((len(revenue), revenue.mean(), revenue.std()))
     reference = TTestIndPower().solve_power(0.12 * revenue.mean() / revenue.std(), None, 0.05 / 2, 0.8)
-    assert size.units_per_variant == math.ceil(reference)
+    assert size.textbook_units_per_variant == math.ceil(reference)
+    assert size.variant_std == approx(1.12 * revenue.std())
+    assert size.units_per_variant == approx(reference * (1 + 1.12**2) / 2, abs=2)
+
+
+def test_an_absolute_effect_on_revenue_widens_its_spread_too(plans):
+    size = sizes(plans["absolute"])["revenue"]
+    assert size.variant_std == approx(size.std * (1 + 5 / size.mean))
+    first_days = revenue_of(entries(START + pd.Timedelta(days=size.days_to_enrol - 1)), 0, 27)
+    assert size.activity == approx(first_days.mean() / size.mean, rel=0.1) and size.activity > 1.1
+
+
+def test_later_entrants_are_as_active_as_they_really_were(plans):
+    result = plans["outrunning"]
+    size, last_day = sizes(result)["revenue"], START + pd.Timedelta(days=result.launch.days_to_enrol - 1)
+    real = revenue_of(entries(last_day), 0, 27).mean() / size.mean
+    assert real < 0.93 and size.activity == approx(real, abs=0.04)
+    if_alike = size.textbook_units_per_variant * (1 + 1.085**2) * (1 - size.variance_removed)
+    assert size.total_units == approx(if_alike / size.activity, rel=0.002)
+    assert "less active" in render_plan(result) and "less active" not in render_plan(plans["large_effect"])
 
 
 def test_earlier_visits_do_not_cut_short_the_pre_period(plans):
     entered, size = entries(END), sizes(plans["offer"])["revenue"]
     explained = sm.OLS(revenue_of(entered, 0, 27), sm.add_constant(revenue_of(entered, -28, -1))).fit().rsquared
     assert 0.04 < explained <= size.variance_removed < explained + 0.04
-    assert size.units_per_variant_cuped == approx(size.units_per_variant * (1 - size.variance_removed), abs=2)
+    assert size.units_per_variant_cuped == approx(size.units_per_variant * (1 - size.variance_removed), rel=0.002)
 
 
 def test_the_margin_sets_the_size_and_the_days(plans):
@@ -167,21 +188,27 @@ def test_later_weeks_bring_the_units_that_they_really_did(plans):
     assert [week.is_projected for week in weeks] == [False] * 4 + [True] * 4
     assert weeks[3].units == len(entries(END))
     assert weeks[7].units == approx(len(entries(END + pd.Timedelta(days=28))), rel=0.03)
-    assert weeks[7].mde == approx(weeks[3].mde * math.sqrt(weeks[3].units / weeks[7].units), rel=0.001)
+    # The later units buy less than as many of the first ones would.
+    assert 1.02 * weeks[3].mde * math.sqrt(weeks[3].units / weeks[7].units) < weeks[7].mde < weeks[3].mde
 
 
-def test_a_small_control_costs_a_third_more(plans):
+def test_a_small_control_costs_over_a_third_more(plans):
     launch = plans["uneven"].launch
     assert launch.units["it's"] == approx(3 * launch.units["no"], abs=3)
-    assert launch.total / launch.demanding.size.total_units_even_split == approx(4 / 3, abs=0.06)
+    assert 4 / 3 < launch.total / launch.demanding.size.total_units_even_split < 1.5
 
 
 def test_what_cannot_be_relied_on_is_flagged(plans):
     assert statuses(plans["too_small"]) == {("enough_units", None): "fail", ("history", "nothing"): "fail"}
-    assert statuses(plans["large_effect"])["simulated_power", "revenue"] == "warn"
-    assert any("Later entrants visit less often" in check.message for check in plans["outrunning"].checks)
+    assert any("Later entrants visit less often" in check.message for check in plans["barely_mature"].checks)
     assert plans["too_recent"].launch is None and "no unit's window has closed" in plans["too_recent"].headline
     assert "no unit entered" in plans["nobody"].headline
+
+
+@pytest.mark.parametrize("name", ["large_effect", "absolute"])
+def test_resampling_agrees_with_the_size_for_a_large_effect(plans, name):
+    row = min(plans[name].metrics[0].resampled, key=lambda row: abs(row.formula_power - 0.8))
+    assert row.power == approx(0.8, abs=0.035) and ("simulated_power", "revenue") not in statuses(plans[name])
 
 
 def test_a_faulty_plan_is_left_out_with_a_message(aggregates, plans):
@@ -249,7 +276,7 @@ def test_cdnow_and_a_declaration_that_reads_the_default_log(new_consumer):
     consumer.dbt("run")
     (result,) = analyse_plans(consumer.aggregates())
     size = sizes(result)["revenue"]
-    assert (size.units, size.units_per_variant) == (23_570, 17_068)
+    assert (size.units, size.textbook_units_per_variant) == (23_570, 17_068)
     assert (size.mean, size.std) == approx((41.52612, 68.46123))
 
     (experiments,) = yaml.safe_load(declaration(result, result.launch)).values()

@@ -26,10 +26,17 @@ def ask(capsys):
 
 def test_it_solves_for_whichever_is_left_out(ask):
     metric = "--json --mean 41.52612 --std 68.46123"
-    assert ask(f"{metric} --mde 5%")["units_per_variant"] == [17068, 17068]
-    assert ask(f"{metric} --units-per-variant 17068")["lift"] == approx(0.05, abs=1e-5)
-    reference = TTestIndPower().power(0.05 * 41.52612 / 68.46123, 5000, 0.05)
-    assert ask(f"{metric} --mde 0.05 --units 10000")["power"] == approx(reference)
+    d = 0.05 * 41.52612 / (68.46123 * math.sqrt((1 + 1.05**2) / 2))
+    units = math.ceil(TTestIndPower().solve_power(d, None, 0.05, 0.8))
+    assert ask(f"{metric} --mde 5%")["units_per_variant"] == [units, units]
+    assert ask(f"{metric} --units-per-variant {units}")["lift"] == approx(0.05, abs=1e-5)
+    assert ask(f"{metric} --mde 0.05 --units 10000")["power"] == approx(TTestIndPower().power(d, 5000, 0.05))
+
+
+def test_the_textbook_size_is_that_of_an_added_effect(ask):
+    metric = "--json --mean 41.52612 --std 68.46123"
+    assert ask(f"{metric} --mde 5%")["textbook_total_units"] == 2 * 17068
+    assert ask(f"{metric} --mde 2.076306 --absolute")["units_per_variant"] == [17068, 17068]
 
 
 def test_standardised_effects_need_no_metric(ask):
@@ -42,10 +49,11 @@ def test_standardised_effects_need_no_metric(ask):
 
 def test_it_shows_what_a_small_control_costs_and_the_days(ask):
     assert ask("--mean 10 --std 20 --mde 5% --split 10/90 --daily-units 5000 --window-days 7").splitlines() == [
-        "Units   13,954 + 125,584, 139,538 in all; an even split needs 50,236, so this one costs +177.8%",
+        "Units   14,894 + 134,046, 148,940 in all; an even split needs 52,810, so this one costs +182.0%",
         "Effect  +5.00% lift, +0.500, Cohen's d 0.0250",
         "Power   80.0%",
-        "Days    28 to enrol, 34 to the verdict",
+        "Spread  +5.0% in the variant; the textbook formula, with equal spreads, gives 139,552 in all",
+        "Days    30 to enrol, 36 to the verdict",
         "Test    fixed, two-sided, alpha 0.05 for each comparison",
     ]
 

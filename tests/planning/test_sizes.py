@@ -8,7 +8,7 @@ from scipy import stats as scipy_stats
 from statsmodels.stats.power import NormalIndPower, TTestIndPower
 from statsmodels.stats.proportion import power_proportions_2indep, proportion_effectsize
 
-from benchmarks.planning import CASES, DESIGNS, achieved_power, coffee_shop
+from benchmarks.planning import DESIGNS, coffee_shop
 from liftline.errors import InputError
 from liftline.stats import Moments
 from liftline.stats.planning import (
@@ -18,19 +18,38 @@ from liftline.stats.planning import (
     days_to_enrol,
     detectable_effect,
     power,
+    project_activity,
     project_arrivals,
     sample_size,
+    textbook_size,
 )
 
 
-@pytest.mark.parametrize("d", [0.01, 0.2, 0.9])
-@pytest.mark.parametrize("ratio", [1, 0.25, 9])
+@pytest.mark.parametrize(("d", "ratio"), [(0.01, 1), (0.2, 1), (0.9, 1), (0.01, 0.25), (0.2, 9)])
 @pytest.mark.parametrize(("alpha", "wanted", "one_sided"), [(0.05, 0.8, False), (0.01, 0.95, True)])
-def test_a_mean_has_the_size_that_statsmodels_gives(d, ratio, alpha, wanted, one_sided):
+def test_an_added_effect_has_the_size_that_statsmodels_gives(d, ratio, alpha, wanted, one_sided):
     alternative = "larger" if one_sided else "two-sided"
     control = TTestIndPower().solve_power(d, None, alpha, wanted, ratio, alternative)
-    size = sample_size(Baseline(10, 2), Goal(d / 5, one_sided=one_sided), Setup(alpha, wanted, (1, ratio)))
-    assert size.variants == (math.ceil(control), math.ceil(control * ratio))
+    size = sample_size(Baseline(10, 2), Goal(2 * d, True, one_sided), Setup(alpha, wanted, (1, ratio)))
+    # On an unequal split Welch's test has fewer degrees of freedom than Student's.
+    assert size.variants == approx((math.ceil(control), math.ceil(control * ratio)), rel=0 if ratio == 1 else 0.01)
+
+
+def test_a_lift_widens_the_variants_spread():
+    size = sample_size(Baseline(10, 50), Goal(0.3))
+    assert size.per_variant == approx(
+        TTestIndPower().solve_power(3 / math.sqrt((50**2 + 65**2) / 2), None, 0.05, 0.8), abs=2
+    )
+    assert sample_size(Baseline(10, 50, proportional=True), Goal(3, absolute=True)) == size
+    assert sample_size(Baseline(-10, 50), Goal(-0.3)) == size
+    assert sample_size(Baseline(10, 50), Goal(-0.3)) == textbook_size(Baseline(10, 50), Goal(0.3))
+
+
+def test_a_variant_of_a_dozen_units_has_its_power_under_welchs_test():
+    control, variant = sample_size(Baseline(0, 1), Goal(1, absolute=True), Setup(weights=(19, 1))).variants
+    rng = np.random.default_rng(5)
+    arms = rng.normal(0, 1, (control, 20_000)), rng.normal(1, 1, (variant, 20_000))
+    assert 0.8 < np.mean(scipy_stats.ttest_ind(*arms, equal_var=False).pvalue < 0.05) < 0.86
 
 
 @pytest.mark.parametrize(("rate", "lift", "ratio"), [(0.1, 0.05, 1), (0.5, -0.2, 3), (0.002, 0.3, 0.5), (0.9, 0.03, 1)])
@@ -50,13 +69,13 @@ def test_a_conversion_has_the_power_of_the_pooled_z_test(rate, lift, ratio):
 
 def test_the_coffee_shop_has_its_published_sizes():
     revenue, orders = coffee_shop(np.random.default_rng(0), 20_000)
-    sizes = [sample_size(Baseline.of_moments(Moments.of(each)), Goal(0.05)).per_variant for each in (revenue, orders)]
+    sizes = [textbook_size(Baseline.of_moments(Moments.of(each)), Goal(0.05)).per_variant for each in (revenue, orders)]
     assert sizes == approx([6464, 7279], rel=0.03)
 
 
 def test_several_variants_share_alpha_and_the_smallest_decides():
-    size = sample_size(Baseline(1, 1), Goal(0.1), Setup(weights=(2, 2, 1)))
-    assert size.variants[0] == math.ceil(TTestIndPower().solve_power(0.1, None, 0.025, 0.8, 0.5))
+    size = sample_size(Baseline(1, 1), Goal(0.1, absolute=True), Setup(weights=(2, 2, 1)))
+    assert size.variants[0] == approx(TTestIndPower().solve_power(0.1, None, 0.025, 0.8, 0.5), abs=2)
 
 
 def test_cuped_and_the_delta_method_shrink_the_size_by_their_variance():
@@ -65,7 +84,7 @@ def test_cuped_and_the_delta_method_shrink_the_size_by_their_variance():
     baseline = Baseline.of_moments(Moments.of(5 + before + noise, before))
     assert baseline.variance_removed == approx(0.5, abs=0.01)
     plain = sample_size(replace(baseline, variance_removed=0), Goal(0.01)).total
-    assert sample_size(baseline, Goal(0.01)).total == approx(plain * (1 - baseline.variance_removed), abs=4)
+    assert sample_size(baseline, Goal(0.01)).total == approx(plain * (1 - baseline.variance_removed), rel=2e-4)
 
     revenue = orders * (10 + noise)
     ratio = revenue.sum() / orders.sum()
@@ -97,23 +116,12 @@ def test_five_looks_inflate_the_size_as_the_tables_say():
     assert sizes[0] / sizes[1] == approx(1.023, abs=0.001)
 
 
-@pytest.mark.parametrize("design", DESIGNS)
-def test_experiments_of_the_planned_size_have_their_power(design):
-    assert achieved_power(CASES[6], design, runs=700)[1] == approx(0.8, abs=0.045)
-    assert achieved_power(replace(CASES[0], goal=Goal(0.2)), design, runs=700)[1] == approx(0.8, abs=0.045)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("design", DESIGNS)
-@pytest.mark.parametrize("case", [CASES[1], CASES[4]], ids=lambda case: case.name)
-def test_that_power_is_within_two_points(case, design):
-    assert achieved_power(case, design, runs=4000)[1] == approx(0.8, abs=0.02)
-
-
 def test_extremes_have_an_answer():
     assert sample_size(Baseline(1, 0.001), Goal(50)).variants == (2, 2)
     assert power(Baseline(1, 1), Goal(1), 1e6) == approx(1)
     assert detectable_effect(Baseline.of_rate(0.99), 20) is None
+    busy = Setup(arrivals=[4], activity=[1.5])
+    assert detectable_effect(Baseline.of_rate(0.3), 4, busy, Goal(1, absolute=True)) is None
 
 
 @pytest.mark.parametrize(
@@ -123,6 +131,8 @@ def test_extremes_have_an_answer():
         (lambda: Baseline.of_rate(5), "conversion rate"),
         (lambda: Baseline.of_moments(Moments.of([3, 3, 3])), "does not vary"),
         (lambda: Setup(weights=(1, 0)), "weight"),
+        (lambda: Setup(activity=[1]), "each day of arrivals"),
+        (lambda: Setup(arrivals=[5], activity=[0]), "activity must be above 0"),
         (lambda: Goal(math.nan), "other than 0"),
         (lambda: sample_size(Baseline(0, 1), Goal(0.05)), "the mean is 0"),
         (lambda: sample_size(Baseline.of_rate(0.9), Goal(0.2)), "cannot move to 1.08"),
@@ -159,6 +169,43 @@ def test_a_steady_or_rising_stream_keeps_its_level():
     assert project_arrivals(steady, 280).sum() == approx(10 * steady.sum())
     assert project_arrivals(np.arange(1, 15), 28).sum() == approx(2 * 105)
     assert project_arrivals([4, 2], 5).tolist() == [4, 2, 3, 3, 3]
+
+
+@pytest.mark.parametrize("newcomers", [0, 1500])
+@pytest.mark.parametrize("rates", [scipy_stats.gamma(0.5, scale=0.1), scipy_stats.lognorm(1.2, scale=0.02)])
+def test_later_entrants_are_as_active_as_projected(rates, newcomers):
+    rng = np.random.default_rng(6)
+    regulars, new = (rates.rvs(size, random_state=rng) for size in (200_000, 56 * newcomers))
+    days = np.append(rng.exponential(1 / regulars).clip(max=56), np.arange(new.size) % 56).astype(int)
+    visits = 1 + rng.poisson(28 * np.append(regulars, new))
+    daily, totals = np.bincount(days)[:56], np.bincount(days, visits)[:56]
+    real = totals.sum() / daily.sum() / (totals[:14].sum() / daily[:14].sum())
+    activity = project_activity(daily[:14], totals[:14], 56)
+    # Two weeks may not show the newcomers, and the projection then errs on the safe side.
+    assert real < 0.85 and -0.12 < np.average(activity, weights=daily) - real < 0.03
+    assert np.average(activity[:14], weights=daily[:14]) == approx(1)
+
+
+def test_activity_falls_only_with_arrivals():
+    falling = (1000 / np.arange(1, 15)).round()
+    assert (project_activity([100] * 14, falling, 56) == 1).all()
+    assert (project_activity(falling, 3 * falling, 56) == 1).all()
+    assert (project_activity(falling, [100] * 14, 56) == 1).all()
+    assert (project_activity(falling, [0] * 14, 56) == 1).all()
+
+
+@pytest.mark.parametrize("baseline", [Baseline(1, 3), Baseline(1, 3, "ratio"), Baseline.of_rate(0.001)])
+def test_units_that_are_half_as_active_count_for_half(baseline):
+    needed = sample_size(baseline, Goal(0.1)).total
+    setup = Setup(arrivals=[needed / 2, 10 * needed], activity=[1, 0.5])
+    assert sample_size(baseline, Goal(0.1), setup).total == approx(1.5 * needed, rel=0.001)
+
+
+def test_a_short_test_of_an_absolute_effect_allows_for_its_busier_entrants():
+    baseline, setup = Baseline(1, 3), Setup(arrivals=[1e6, 1e6], activity=[1.5, 0.5])
+    added, lift = Goal(0.1, absolute=True), Goal(0.1)
+    assert sample_size(baseline, added, setup).total == approx(1.5 * sample_size(baseline, added).total, rel=0.001)
+    assert sample_size(baseline, lift, setup) == sample_size(baseline, lift)
 
 
 def test_days_to_enrol():

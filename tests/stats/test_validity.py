@@ -53,9 +53,14 @@ def test_a_healthy_experiment_is_rarely_invalid():
     assert error_rates.ever_invalid(200, 0.1, 400) <= 0.01
 
 
-def test_group_sequential_needs_at_most_half_the_units():
+def test_group_sequential_needs_at_most_half_of_a_million_units():
     _, sizes = efficiency.units_needed(5000)
     assert sizes["fixed"][0] < sizes["group_sequential"][0] <= efficiency.REFERENCE_UNITS / 2
+
+
+def test_its_gain_is_smaller_at_20000_units():
+    _, sizes = efficiency.units_needed(5000, efficiency.SMALL_REFERENCE_UNITS)
+    assert 1.6 < efficiency.SMALL_REFERENCE_UNITS / sizes["group_sequential"][0] < 1.8
 
 
 def test_more_covariates_remove_more_variance():

@@ -87,6 +87,15 @@ def cases():
         ),
         "marginal": (units("marginal", works), targeting(cost=11, value=100)),
         "inverted": (units("inverted", (0.05, 0.05, 0.2, 0.2), 4000), targeting()),
+        "low_risk": (
+            units("low_risk", (0.0325, 0.05, 0, 0.12), selected=2 / 3, treated=(0.5, 0)),
+            targeting(other_variants={"none": 1, "call": 0}),
+        ),
+        "low_risk_19_1": (
+            units("low_risk_19_1", (0.0325, 0.05, 0.078, 0.12), selected=2 / 3, treated=(0.5, 0.05)),
+            targeting(other_variants={"none": 19, "call": 1}),
+        ),
+        "persuadable": (units("persuadable", (0.05, 0.1, 0.3, 0.3)), targeting()),
         "unpriced": (units("unpriced", works_for_all), targeting(cost=5, score="score")),
         "annoyed": (annoyed, targeting() | {"guardrails": ["complaints"]}),
         "idle": (units("idle", (0.17, 0.2, 0.185, 0.2), selected=0.7), targeting()),

@@ -13,7 +13,7 @@ from liftline.stats import planning
 LARGEST_SIZE_ERROR = 0.2
 POWER_TOLERANCE = 0.02
 FURTHEST_PROJECTION = 3  # times the length of the rehearsal
-BEYOND_REHEARSAL = 1.1  # times its units
+BEYOND_REHEARSAL = 1.1  # times its mature units
 STEEP_FALL = 1.5  # its first week's new units over its last week's
 
 Note = tuple[str, Status, str]
@@ -53,10 +53,12 @@ def _enough_units(rehearsal: Rehearsal, launch: Launch) -> Note:
         )
         return "enough_units", "warn", message
     seen = rehearsal.observed_arrivals
-    if days and launch.total > BEYOND_REHEARSAL * sum(seen) and sum(seen[:7]) > STEEP_FALL * sum(seen[-7:]):
+    mature = rehearsal.mature_days(launch.demanding.metric)
+    is_falling = sum(seen[:7]) > STEEP_FALL * sum(seen[-7:])
+    if is_falling and mature < planning.DAYS_TO_SEE_A_FALL and launch.total > BEYOND_REHEARSAL * sum(seen[:mature]):
         message = (
-            f"The {days:,} days of entry run past the {rehearsed} rehearsed. Later entrants visit less often, so the "
-            f"size may be too small. Rehearse at least {days:,} days."
+            f"Windows have closed for only {wording.counted(mature, 'day')} of entry. Later entrants visit less "
+            "often, and that is too short to tell by how much. Move `start` earlier."
         )
         return "enough_units", "warn", message
     return "enough_units", "pass", f"The population supplies the {launch.total:,} units."
@@ -103,14 +105,12 @@ def _simulation(rehearsal: Rehearsal, own: MetricPlan, launch: Launch | None) ->
         f"At {sized.units:,} units, resampling gives a power of {sized.power:.0%}, and the formula "
         f"{sized.formula_power:.0%}."
     )
-    if abs(gap) <= POWER_TOLERANCE + _noise(sized.formula_power):
+    if gap >= -POWER_TOLERANCE - _noise(sized.formula_power):
         yield "simulated_power", "pass", message
     else:
-        cause = "The formula takes the mean to be normal, and the effect to leave the spread as it is."
         enough = [row.units for row in own.resampled if row.power >= wanted and row.units > sized.units]
         advice = f"Resampling reaches {wanted:.0%} by {enough[0]:,} units." if enough else "Allow many more units."
-        advice = advice if gap < 0 else "Its size errs on the safe side."
-        yield "simulated_power", "warn", f"{message} {cause} {advice}"
+        yield "simulated_power", "warn", f"{message} The formula takes the mean to be normal. {advice}"
 
 
 def _noise(rate: float) -> float:

@@ -1,5 +1,6 @@
 """A plan's history, in the terms that the statistics of planning take."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -10,7 +11,7 @@ from liftline.analysis.definitions import Experiment, Metric
 from liftline.analysis.evidence import Evidence
 from liftline.errors import InputError
 from liftline.stats import Buckets, Kind, Moments, ValueCounts
-from liftline.stats.planning import Baseline, Goal, Setup, project_arrivals
+from liftline.stats.planning import Baseline, Goal, Setup, is_proportional, project_activity, project_arrivals
 from liftline.warehouse.aggregates import Aggregates
 
 EVERYONE = "all"
@@ -50,6 +51,26 @@ class Rehearsal:
         """New units on each day of a launch; None where the population has no time."""
         return project_arrivals(self.observed_arrivals).tolist() if self.observed_arrivals else None
 
+    def mature_days(self, metric: Metric) -> int:
+        """How many of the rehearsal's days of entry have closed their windows."""
+        through = self.evidence.window(metric).mature_through
+        if through is None or self.first_day is None:
+            return 0
+        days: int = (through - self.first_day).days + 1
+        return max(0, min(days, len(self.observed_arrivals)))
+
+    def activity(self, metric: Metric) -> list[float] | None:
+        """How active each day's entrants are, by the metric's own total or by a ratio's denominator."""
+        # With `window_days: all`, later entrants have less because their windows are shorter.
+        if self.first_day is None or not self.arrivals or any(slot.until for slot in metric.slots):
+            return None
+        totals: dict[int, float] = defaultdict(float)
+        for cell in self.evidence.cells.of(metric.columns[-1:], self.evidence.window(metric).mature_through):
+            totals[(cell.entry_day - self.first_day).days] += cell.moments.count * float(cell.moments.means[0])
+        by_day = [totals[day] for day in range(self.mature_days(metric))]
+        activity: list[float] = project_activity(self.observed_arrivals, by_day).tolist()
+        return activity
+
     def moments(self, metric: Metric) -> Moments:
         """Of the mature units, with any covariates that the metric's test can use."""
         columns = metric.columns + (() if metric.needs_fixed_design else metric.covariates)
@@ -74,7 +95,12 @@ class Rehearsal:
         if metric.type == "quantile":
             raise InputError("quantiles are not sized")
         kind: Kind = "conversion" if metric.type == "conversion" else metric.kind
-        return Baseline.of_moments(moments, kind)
+        baseline = Baseline.of_moments(moments, kind)
+        if metric.type == "ratio":
+            groups = self.buckets(metric)
+            return replace(baseline, proportional=is_proportional(groups.means[:, 0], groups.counts))
+        values = self.values(metric)
+        return replace(baseline, proportional=is_proportional(values.means, values.counts))
 
     def goal(self, metric: Metric) -> Goal:
         """A change for the better, unless the test looks the other way. Raises InputError where there is none."""
@@ -104,6 +130,7 @@ class Rehearsal:
             design="sequential" if experiment.design == "sprt" and not metric.mde else experiment.design,
             min_days=experiment.min_days,
             arrivals=self.arrivals,
+            activity=self.activity(metric),
         )
 
     def days_to_verdict(self, metrics: list[Metric], days_to_enrol: int | None) -> int | None:

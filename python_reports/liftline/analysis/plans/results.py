@@ -28,10 +28,13 @@ class MetricSize:
     alpha: float | None = None  # after the correction
     units_per_variant: int | None = None  # with no CUPED
     units_per_variant_cuped: int | None = None
+    textbook_units_per_variant: int | None = None  # one look, no CUPED, and one spread for all units
+    variant_std: float | None = None  # with the effect, for a mean or a ratio
 
     # With CUPED if the plan has it.
     total_units: int | None = None
     total_units_even_split: int | None = None
+    activity: float | None = None  # allowed for in those units, as a multiple of the rehearsal's
     days_to_enrol: int | None = None
     days: int | None = None  # to the verdict: the last entrant's window included
     power: float | None = None  # at the size of the whole plan

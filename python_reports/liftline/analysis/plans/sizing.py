@@ -56,8 +56,11 @@ def size_metric(rehearsal: Rehearsal, metric: Metric) -> tuple[MetricSize, Need 
         alpha=setup.level,
         units_per_variant=without.per_variant,
         units_per_variant_cuped=with_cuped.per_variant,
+        textbook_units_per_variant=planning.textbook_size(plain, goal, setup).per_variant,
+        variant_std=None if plain.kind == "conversion" else plain.std * plain.widening(goal),
         total_units=need.size.total,
         total_units_even_split=even.total,
+        activity=setup.activity_for(plain, goal, need.size.total),
         days_to_enrol=days,
         days=rehearsal.days_to_verdict([metric], days),
         reason=None if days else "too few units ever arrive" if setup.arrivals else "the population has no time",
@@ -74,10 +77,10 @@ def plan_metric(
         return MetricPlan(metric=metric, goal=None, size=size, weeks=[], resampled=[], curve=[], histogram=histogram)
 
     baseline, goal, setup = need.baseline, need.goal, need.setup
-    plain, once = replace(baseline, variance_removed=0), replace(setup, design="fixed")
-    textbook = planning.sample_size(plain, goal, once).total
+    plain, once = replace(baseline, variance_removed=0), replace(setup, design="fixed", activity=None)
+    plain_size = planning.sample_size(plain, goal, once).total
     wanted = [
-        textbook if multiple == 1 else int(float(f"{textbook * multiple:.2g}")) for multiple in RESAMPLED_MULTIPLES
+        plain_size if multiple == 1 else int(float(f"{plain_size * multiple:.2g}")) for multiple in RESAMPLED_MULTIPLES
     ]
     sizes = [total for total in wanted if planning.can_test(total, setup)]
     if metric.type == "ratio":

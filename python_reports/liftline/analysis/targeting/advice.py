@@ -11,9 +11,12 @@ from liftline.analysis.targeting.results import Action, Advice, Campaign, Direct
 
 LEAST_USEFUL_LIFT = 1.5
 
-_UNDECIDED: dict[Verdict, tuple[Action, str]] = {
+_CHECK_THE_MODEL = "Check first that its score, its label and the cut-off are not the wrong way round."
+
+_UNDECIDED: dict[str, tuple[Action, str]] = {
     "invalid": ("invalid", "Change nothing on these figures. Mend the failed check first."),
     "keep_running": ("wait", "The test has not reached a decision, so change neither the model nor the action yet."),
+    "pause": ("wait", "The action shows early harm, so pause it. Judge the model and the action once windows close."),
     "review": ("review", "The test ended without a clear verdict, so these figures are a guide and no more."),
 }
 
@@ -25,7 +28,7 @@ def advise(
     case = _Case(experiment, verdict, headline, campaigns, uplift)
     action, explanation = _UNDECIDED.get(verdict) or (case.if_it_works() if verdict == "ship" else case.if_it_fails())
     found = phrases.summary(experiment.metrics[0], campaigns[0], headline)
-    summary = f"So far, {found}." if verdict in ("keep_running", "review") else f"In short, {found}."
+    summary = f"So far, {found}." if verdict in _UNDECIDED else f"In short, {found}."
     return Advice(
         experiment=experiment.name,
         metric=headline.metric,
@@ -47,12 +50,13 @@ class _Case:
     def if_it_fails(self) -> tuple[Action, str]:
         campaign = self.campaigns[0]
         fails_on_first_primary = self.verdict == "no_detectable_effect" or self.headline.direction == "worse"
-        if fails_on_first_primary and self._others_gain and self._interaction == "worse":
+        if fails_on_first_primary and self._others_gain and (self._interaction == "worse" or self._picks_low_risk):
             return "retrain", "The action helps the units that the model passes over, and not those that it picks."
+        if self.verdict == "no_detectable_effect" and self._picks_low_risk and not campaign.units_c:
+            return "retrain", f"{self._picks}, so the action was tried where it had least to gain. {_CHECK_THE_MODEL}"
         model = "The model tells units apart, so keep it. " if phrases.separates(campaign) else ""
-        if model and (campaign.mean_b or 0) < (campaign.mean_d or 0):
-            subject = phrases.noun(self.experiment.metrics[0])
-            model = f"The model's picks have lower {subject} than the rest. Keep it only if that is what it is for. "
+        if self._picks_have_less_to_gain:
+            model = f"{self._picks}. Keep it only if that is what it is for. "
         if self.verdict == "do_not_ship":
             return "redesign", f"{model}The action does harm among the selected. Stop it, and try another."
         return "redesign", (
@@ -62,8 +66,13 @@ class _Case:
 
     def if_it_works(self) -> tuple[Action, str]:
         campaign, headline = self.campaigns[0], self.headline
-        if self._others_gain and self._interaction == "worse":
+        if self._others_are_helped and self._interaction == "worse":
             return "retrain", "The action does more for the units that the model passes over than for its picks."
+        if self._model_is_in_doubt and self._picks_low_risk and not self._selected_seem_to_gain_more:
+            return "retrain", (
+                f"The action works, but on the units with least to gain. {self._picks}, and are not shown to respond "
+                f"more. {_CHECK_THE_MODEL} {self._how_to_test_response}"
+            )
         if self._pays(self._selected) == "worse":
             return "redesign", "The action works, but it costs more than it earns, even among the selected."
         if self._others_gain:
@@ -84,6 +93,11 @@ class _Case:
             return "retrain", (
                 "The action works, but the model's picks are much like the rest. If it predicts who responds "
                 "rather than the outcome, treat some of the others to test that."
+            )
+        if self._model_is_in_doubt:
+            return "review", (
+                "The action works, so go on with it, but the test does not show that the model picks well. "
+                f"{self._picks}, which is right only if they respond more. {self._how_to_test_response}"
             )
         works = "helps" if headline.direction == "better" else "passes its test among"
         return "keep", f"The action {works} the selected.{self._cost_caveat} {self._why_not_wider}"
@@ -115,10 +129,12 @@ class _Case:
         return campaign.effect_others, campaign.effect_others_low, campaign.effect_others_high
 
     @property
+    def _others_are_helped(self) -> bool:
+        return self._direction(self.campaigns[0], *self._others[1:]) == "better" and not self._harmed_among_others
+
+    @property
     def _others_gain(self) -> bool:
-        helps = self._direction(self.campaigns[0], *self._others[1:]) == "better"
-        pays = not self._economics.cost or self._pays(self._others) == "better"
-        return helps and pays and not self._harmed_among_others
+        return self._others_are_helped and (not self._economics.cost or self._pays(self._others) == "better")
 
     @property
     def _wider_share(self) -> float | None:
@@ -155,6 +171,68 @@ class _Case:
         low, high = self.campaigns[0].model_lift_low, self.campaigns[0].model_lift_high
         is_narrow = low is not None and high is not None and low > 1 / LEAST_USEFUL_LIFT and high < LEAST_USEFUL_LIFT
         return is_narrow and not phrases.separates(self.campaigns[0])
+
+    @property
+    def _picks_are_lower(self) -> bool:
+        """Untreated. The multiple is taken period by period, so it comes before the pooled means."""
+        campaign = self.campaigns[0]
+        if campaign.model_lift is not None:
+            return campaign.model_lift < 1
+        return (campaign.mean_b or 0) < (campaign.mean_d or 0)
+
+    @property
+    def _picks(self) -> str:
+        subject = phrases.noun(self.experiment.metrics[0])
+        return f"The model's picks have {'lower' if self._picks_are_lower else 'higher'} {subject} than the rest"
+
+    @property
+    def _counts_successes_of_most(self) -> bool:
+        """Such as retention. What an action can change is then the few failures, as with churn."""
+        metric = self.experiment.metrics[0]
+        return metric.type == "conversion" and metric.sign > 0 and (self.campaigns[0].mean_d or 0) > 0.5
+
+    @property
+    def _picks_have_less_to_gain(self) -> bool:
+        """If the action changed every unit's outcome in the same proportion."""
+        return phrases.separates(self.campaigns[0]) and self._picks_are_lower != self._counts_successes_of_most
+
+    @property
+    def _picks_low_risk(self) -> bool:
+        """The action is to prevent a loss, and the picks have less of it. Low spenders may be picked on purpose."""
+        prevents_a_loss = self.experiment.metrics[0].sign < 0 or self._counts_successes_of_most
+        return prevents_a_loss and self._picks_have_less_to_gain
+
+    @property
+    def _selected_seem_to_gain_more(self) -> bool:
+        """By the estimate alone."""
+        return self.experiment.metrics[0].sign * (self.campaigns[0].interaction or 0) > 0
+
+    @property
+    def _model_is_in_doubt(self) -> bool:
+        """Its picks have less to gain, and nothing shows that they make up for it, as an uplift model's would."""
+        if self.headline.direction != "better" or not self._picks_have_less_to_gain:
+            return False
+        picks_respond_more = self._interaction == "better" or (
+            self._selected_seem_to_gain_more and self._others_respond_less
+        )
+        return not picks_respond_more and not self._harmed_among_others
+
+    @property
+    def _others_respond_less(self) -> bool:
+        """Their interval rules out a change in the same proportion as among the selected."""
+        campaign, (_, low, high) = self.campaigns[0], self._others
+        selected, others = campaign.mean_b or 0, campaign.mean_d or 0
+        if self._counts_successes_of_most:
+            selected, others = 1 - selected, 1 - others
+        if low is None or high is None or campaign.effect_selected is None or min(selected, others) <= 0:
+            return False
+        proportional = campaign.effect_selected * others / selected
+        return self._direction(campaign, low - proportional, high - proportional) == "worse"
+
+    @property
+    def _how_to_test_response(self) -> str:
+        more = "more" if self.campaigns[0].units_c else "some"
+        return f"If it is meant to find who responds, treat {more} of the others to test that."
 
     @property
     def _weigh_cost(self) -> str:

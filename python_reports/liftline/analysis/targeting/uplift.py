@@ -44,7 +44,7 @@ def uplift_by_score(evidence: Evidence, decision: Decision) -> Uplift:
         **curve.best(points),
         **curve.area(metric.sign),
         ranked_units=int(rows["units"].sum()),
-        decides=decision.verdict not in ("keep_running", "review"),
+        decides=decision.verdict not in ("keep_running", "pause", "review"),
     )
     return Uplift(audience, curve.bands(), list(points.values()))
 

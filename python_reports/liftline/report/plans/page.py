@@ -90,6 +90,18 @@ def _remarks(result: PlanResult, launch: Launch) -> list[str]:
             f"An even split would need {size.total_units_even_split:,}, so this one takes {abs(cost):.0%} "
             f"{'more' if cost > 0 else 'fewer'}."
         )
+    if size.std and size.variant_std and (wider := size.variant_std / size.std - 1) >= 0.01:
+        remarks.append(f"The size allows for the effect to widen the spread by {wider:.0%}.")
+    if size.activity and size.activity <= 0.99:
+        remarks.append(
+            f"Later entrants visit less often, so it allows for units that are {1 - size.activity:.0%} less active, "
+            "on average, than the rehearsal's."
+        )
+    if size.activity and size.activity >= 1.01:
+        remarks.append(
+            f"The first entrants visit most often, so it allows for units that are {size.activity - 1:.0%} more "
+            "active, and so vary more, than the rehearsal's."
+        )
     if size.units_per_variant and size.units_per_variant_cuped:
         binding = [own.size for own in result.metrics if own.goal and is_binding(own.metric)]
         plain = max(own.units_per_variant or 0 for own in binding)

@@ -1,6 +1,7 @@
-"""New units on each day: as they were, and then as they would go on."""
+"""New units on each day, and how active they are: as they were, and then as they would go on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import special
@@ -17,6 +18,9 @@ INFLOWS = np.geomspace(0.001, 3, 60)  # steady, as a multiple of the fall's firs
 NONE = np.zeros(1)
 # Half of chi-square's 95% point at two degrees of freedom: a fall or an inflow must explain this much to be believed.
 EVIDENCE = 3.0
+# Of entrants' activity to the number of them. In a pool of steady visitors it is 1/s, which is below 1.
+ELASTICITIES = np.linspace(0, 1, 101)
+LEAST_ACTIVITY = 0.01
 
 
 def project_arrivals(observed: Sequence[float], days: int = LONGEST_DAYS) -> Floats:
@@ -35,13 +39,38 @@ def project_arrivals(observed: Sequence[float], days: int = LONGEST_DAYS) -> Flo
 
     weekday = np.eye(WEEK)[np.arange(days) % WEEK]
     past = weekday[: counts.size]
-    curve = _fitted_fall(counts, past, days) if counts.size >= DAYS_TO_SEE_A_FALL else np.ones(days)
+    curve = _fitted_fall(tuple(observed), days)
     projected = curve * (weekday @ ((counts @ past) / (curve[: counts.size] @ past)))
     return np.concatenate([counts, projected[counts.size :]])
 
 
-def _fitted_fall(counts: Floats, weekday: Floats, days: int) -> Floats:
+def project_activity(observed: Sequence[float], totals: Sequence[float], days: int = LONGEST_DAYS) -> Floats:
+    """For each day, its entrants' mean of a metric, as a multiple of the mean of those who were measured.
+
+    `observed` is as for `project_arrivals`. `totals` has the metric's sum over each day's entrants, for the first
+    days or for all.
+
+    Frequent visitors enter first, so as new units grow scarcer they also grow less active. The mean is taken to go
+    as a power of the fitted fall in arrivals, chosen by Poisson quasi-likelihood. With no fall it stays level.
+    """
+    sums = np.asarray(totals, dtype=float)
+    counts = np.asarray(observed, dtype=float)[: sums.size]
+    if np.count_nonzero(counts) < 2 or not sums.sum():
+        return np.ones(days)
+    fall = np.maximum(_fitted_fall(tuple(observed), max(days, len(observed))), 1e-100)
+    curves = fall ** ELASTICITIES[:, None]
+    curves /= np.average(curves[:, : sums.size], axis=1, weights=counts)[:, None]
+    best = (np.log(curves[:, : sums.size]) @ (sums / sums.sum())).argmax()
+    activity: Floats = np.maximum(curves[best, :days], LEAST_ACTIVITY)
+    return activity
+
+
+@lru_cache(maxsize=8)
+def _fitted_fall(observed: tuple[float, ...], days: int) -> Floats:
     """By a search of the grid. Each weekday's factor has a closed form, and drops out of the likelihood."""
+    if len(observed) < DAYS_TO_SEE_A_FALL:
+        return np.ones(days)
+    counts, weekday = np.array(observed, dtype=float), np.eye(WEEK)[np.arange(len(observed)) % WEEK]
     ages = np.log1p((np.arange(days) + 0.5) / SCALES[:, None])
     ages -= ages[:, :1]
     past, totals = ages[:, : counts.size], counts @ weekday

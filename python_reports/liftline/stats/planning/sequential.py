@@ -38,6 +38,10 @@ def chance_to_cross(baseline: Baseline, goal: Goal, units: float, setup: Setup, 
     rules = design_for(goal, units, setup).rules(looks, goal.sides, setup.level)
     control, variant = setup.arms(units)
     coupling = 0.0 if goal.absolute else goal.size * math.copysign(variant / (control + variant), baseline.mean)
+    # A small, skewed variant that is low by chance also has a small error, which brings Wald's futility bound nearer.
+    widening = 1.0 if baseline.kind == "conversion" else min(baseline.widening(goal), 2.0)
+    from_skew = (widening - 1) * max(0.0, control - variant) / (control + variant)
+    couplings = coupling + from_skew * np.array([0, 1, 0, 0])
     mass, reached, crossed = None, 0.0, 0.0
     for look, rule in zip(looks, rules, strict=True):
         if rule.boundary is None or not rule.decides:
@@ -51,7 +55,7 @@ def chance_to_cross(baseline: Baseline, goal: Goal, units: float, setup: Setup, 
 
         critical, futile = rule.boundary.critical(setup.level), _futile_z(rule)
         bounds = np.array([critical, futile, -futile, -critical])
-        spreads = spread * _sway(rule, bounds, coupling)
+        spreads = spread * _sway(rule, bounds, couplings)
         levels = (bounds * math.sqrt(fraction) - mean * fraction) / spreads
         below = ((levels[:, None] - EDGES[:-1]) / WIDTH).clip(0, 1)
         wins = 1 - below[0] + (below[3] if goal.sides == 2 else 0)
@@ -97,16 +101,16 @@ def _schedule(units: float, setup: Setup) -> tuple[list[int], list[float]]:
     return (days + 1).tolist(), fractions[days].tolist()
 
 
-def _sway(rule: Rule, bounds: Floats, coupling: float) -> Floats:
+def _sway(rule: Rule, bounds: Floats, couplings: Floats) -> Floats:
     """How much further the noise in z carries towards each bound, because the bound moves with it.
 
-    Wald's test takes a lift of the observed control mean, so its drift d falls by `coupling` for each unit of
+    Wald's test takes a lift of the observed control mean, so its drift d falls by a coupling for each unit of
     noise in z. A bound b = L/d + d/2 moves by 1 - b/d for each unit of d. This is right to first order.
     """
     if not isinstance(rule.boundary, LikelihoodRatio):
         return np.ones(bounds.size)
     slopes = np.where(np.isfinite(bounds), 1 - bounds / rule.boundary.drift, 0)
-    sways: Floats = (1 + coupling * slopes).clip(0.5, 2)
+    sways: Floats = (1 + couplings * slopes).clip(0.5, 2)
     return sways
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from liftline.stats.effect import Hypothesis
 from liftline.stats.moments import Floats
-from liftline.stats.planning.terms import USUAL, Baseline, Goal, Setup
+from liftline.stats.planning.terms import USUAL, Baseline, Goal, Setup, is_proportional
 from liftline.stats.resampling import Buckets
 from liftline.stats.tails import normal_critical, normal_to_t
 from liftline.stats.value_counts import ValueCounts, skewness
@@ -60,18 +60,21 @@ def simulate(
 ) -> list[Splits]:
     """A/A splits at each size, drawn with replacement, and the same splits with the goal's effect put in.
 
-    A lift multiplies every value, an absolute effect is added to every value, and a conversion is drawn at its
-    new rate. For a margin, a false positive is a variant just at the margin that is shown to be within it.
+    An effect multiplies every value, and a conversion is drawn at its new rate. An absolute effect is added instead
+    where `Baseline.widening` leaves the spread as it is. For a margin, a false positive is a variant just at the
+    margin that is shown to be within it.
     """
     rng = np.random.default_rng(seed)
     baseline = Baseline.of_moments(values.moments, "conversion" if is_conversion else "mean")
+    baseline = replace(baseline, proportional=is_proportional(values.means, values.counts))
     rows, difference, skew = _rows(values), baseline.difference(goal), skewness([values])
 
     def treated(sample: Sample) -> Sample:
         if is_conversion:
             rate = baseline.mean + difference
             return _draw(ValueCounts.exact([0, 1], [1 - rate, rate]), sample.units, resamples, rng)
-        return sample.scaled(1, difference) if goal.absolute else sample.scaled(1 + difference / baseline.mean, 0)
+        factor = baseline.widening(goal) if goal.absolute else 1 + difference / baseline.mean
+        return sample.scaled(factor, difference - (factor - 1) * baseline.mean)
 
     results = []
     for units in sizes:

@@ -17,6 +17,7 @@ from liftline.stats.value_counts import ValueCounts
 FEWEST_IN_A_VARIANT = 2
 MOST_UNITS = 1e13
 NORMAL_DF = 1e7  # past this, t is the normal to seven digits
+LARGEST_SKEW_TERM = 1.0  # a first-order term means nothing past this
 ANY_LIFT = Goal(1)
 
 
@@ -41,24 +42,26 @@ class Statistic(NamedTuple):
 
     mean: float
     spread: float
+    df: float | None = None  # None where it is read as a normal
 
 
 def power(baseline: Baseline, goal: Goal, units: float, setup: Setup = USUAL) -> float:
     """The chance that the weakest comparison meets the goal, with `units` over all variants.
 
-    A mean has the noncentral t of two equal variances. A conversion has the score test's variance under the
-    hypothesis and its own under the goal (Farrington and Manning, 1990). A ratio has the delta method's z.
+    A mean has the noncentral t, with Welch's degrees of freedom. A conversion has the score test's variance under
+    the hypothesis and its own under the goal (Farrington and Manning, 1990). A ratio has the delta method's z.
     """
     control, variant = _checked_arms(units, setup)
+    baseline = baseline.at_activity(setup.activity_for(baseline, goal, units))
     z = _statistic(baseline, goal, control, variant)
     if setup.design != "fixed":
-        return chance_to_cross(baseline, goal, units, setup, *z)
+        return chance_to_cross(baseline, goal, units, setup, z.mean, z.spread)
 
-    critical, df = normal_critical(setup.level / goal.sides), control + variant - 2
-    means = (z.mean, -z.mean)[: goal.sides]
-    if baseline.kind != "mean" or df > NORMAL_DF:
+    critical, means = normal_critical(setup.level / goal.sides), (z.mean, -z.mean)[: goal.sides]
+    if z.df is None or z.df > NORMAL_DF:
         return sum(normal_tail((critical - mean) / z.spread) for mean in means)
-    tails = [float(special.nctdtr(df, -mean, -normal_to_t(critical, df))) for mean in means]
+    critical = normal_to_t(critical, z.df)
+    tails = [float(special.nctdtr(z.df, -mean / z.spread, -critical / z.spread)) for mean in means]
     # The noncentral t is NaN where it cannot be told from 0 or 1.
     return sum(float(mean > critical) if math.isnan(tail) else tail for mean, tail in zip(means, tails, strict=True))
 
@@ -72,6 +75,13 @@ def sample_size(baseline: Baseline, goal: Goal, setup: Setup = USUAL) -> Size:
     if units is None:
         raise InputError(f"it would take over {MOST_UNITS:,.0f} units")
     return Size(tuple(math.ceil(units * share - 1e-9) for share in setup.shares))
+
+
+def textbook_size(baseline: Baseline, goal: Goal, setup: Setup = USUAL) -> Size:
+    """What other calculators give: one look, no CUPED, and one spread for both variants and for all entrants."""
+    goal = replace(goal, size=baseline.difference(goal), absolute=True)
+    plain = replace(baseline, variance_removed=0, proportional=False)
+    return sample_size(plain, goal, replace(setup, design="fixed", activity=None))
 
 
 def detectable_effect(
@@ -91,7 +101,8 @@ def detectable_effect(
     guess = _needed_z(like, setup) * error / scale
     largest = 1e6 * guess
     if baseline.kind == "conversion":
-        largest = (1 - baseline.mean if sign > 0 else baseline.mean) / scale * (1 - 1e-9)
+        highest_rate = max(baseline.mean, baseline.at_activity(setup.activity_for(baseline, like, units)).mean)
+        largest = (1 - highest_rate if sign > 0 else baseline.mean) / scale * (1 - 1e-9)
     elif like.is_margin and not like.absolute:
         largest = 1.0
 
@@ -139,23 +150,60 @@ def _needed_z(goal: Goal, setup: Setup) -> float:
 
 def _statistic(baseline: Baseline, goal: Goal, control: float, variant: float) -> Statistic:
     """The test is of the contrast: variant's mean - `ratio` · control's mean."""
+    ratio = 1 + goal.size * math.copysign(1, baseline.mean) if goal.is_margin and not goal.absolute else 1.0
+    of_kind = _score_statistic if baseline.kind == "conversion" else _welch_statistic
+    return of_kind(baseline, goal, control, variant, ratio)
+
+
+def _score_statistic(baseline: Baseline, goal: Goal, control: float, variant: float, ratio: float) -> Statistic:
     distance = abs(baseline.difference(goal))
     difference = 0.0 if goal.is_margin else math.copysign(distance, goal.size)
-    ratio = 1 + goal.size * math.copysign(1, baseline.mean) if goal.is_margin and not goal.absolute else 1.0
-
     rate = baseline.mean + difference
-    variant_variance = rate * (1 - rate) if baseline.kind == "conversion" else baseline.std**2
-    variance = variant_variance / variant + (ratio * baseline.std) ** 2 / control
+    variance = rate * (1 - rate) / variant + (ratio * baseline.std) ** 2 / control
     # Covariates cannot remove the noise that both adjusted means share.
     shared = ((1 - ratio) * baseline.std) ** 2 / (control + variant)
     retained = 1 - baseline.variance_removed * (1 - shared / variance)
 
     plain = distance / math.sqrt(variance)
-    scored = None
-    if baseline.kind == "conversion":
-        scored = baseline.expected(control, variant, difference).statistic(goal.hypothesis.margin, goal.absolute)
+    scored = baseline.expected(control, variant, difference).statistic(goal.hypothesis.margin, goal.absolute)
     mean = abs(scored or plain)
     return Statistic(mean / math.sqrt(retained), mean / plain)
+
+
+def _welch_statistic(baseline: Baseline, goal: Goal, control: float, variant: float, ratio: float) -> Statistic:
+    """Variances are in units of the baseline's."""
+    widening, removed, units = baseline.widening(goal), baseline.variance_removed, control + variant
+    # CUPED fits one slope, which lies between the control's and the variant's steeper one.
+    slope = (variant + widening * control) / units
+    of_control, of_variant = (own**2 * (1 - removed) + (own - slope) ** 2 * removed for own in (1, widening))
+    # Covariates cannot remove the noise that both adjusted means share.
+    variance = of_variant / variant + ratio**2 * of_control / control + removed * (1 - ratio) ** 2 / units
+
+    # The skew guard divides by the pooled error where that is larger: when the wider variant has more units.
+    pooled = (control * of_control + variant * of_variant) / (control * variant)
+    guarded = variance + max(0.0, pooled - of_control / control - of_variant / variant)
+
+    control_share = 1 / (1 + of_variant / variant * control / of_control)
+    df = 1 / (control_share**2 / (control - 1) + (1 - control_share) ** 2 / (variant - 1))
+    mean = abs(baseline.difference(goal)) / baseline.std / math.sqrt(guarded)
+    z = Statistic(mean, math.sqrt(variance / guarded), df if baseline.kind == "mean" else None)
+    is_skewed = not goal.absolute or (baseline.proportional and baseline.mean)
+    return _with_skew(z, baseline, goal, control, variant, ratio) if goal.is_margin and is_skewed else z
+
+
+def _with_skew(z: Statistic, baseline: Baseline, goal: Goal, control: float, variant: float, ratio: float) -> Statistic:
+    """With skewed values, a small variant that is high by chance also has a large error.
+
+    To first order t then has the spread 1 - mean · g / 2, where g is the skewness of the contrast. Values are taken
+    to be as skewed as a gamma distribution's, 2 · std / mean. Where that would narrow the spread, the skew guard
+    keeps only the errors that came out large, which by simulation adds about half that term to the variance.
+    """
+    imbalance = (1 / variant**2 - ratio**3 / control**2) / (1 / variant + ratio**2 / control) ** 2
+    term = min(max(baseline.difference(goal) / baseline.mean * imbalance, -LARGEST_SKEW_TERM), LARGEST_SKEW_TERM)
+    if term > 0:
+        return z._replace(spread=z.spread * (1 + term))
+    error = math.sqrt(1 - term / 2 * abs(control - variant) / (control + variant))
+    return z._replace(mean=z.mean / error, spread=z.spread / error)
 
 
 def _solve(excess: Callable[[float], float], guess: float, least: float, most: float) -> float | None:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
+
+import numpy as np
 
 from liftline.errors import InputError
 from liftline.stats.compare import Kind, estimate, observed
 from liftline.stats.effect import CONSTANT, Effect, Hypothesis
-from liftline.stats.moments import ROUNDING, Moments
+from liftline.stats.moments import ROUNDING, Floats, Moments
 
 DesignName = Literal["fixed", "sequential", "group_sequential", "sprt"]
 
@@ -18,6 +20,11 @@ DesignName = Literal["fixed", "sequential", "group_sequential", "sprt"]
 def require(holds: bool, message: str) -> None:
     if not holds:
         raise InputError(message)
+
+
+def is_proportional(values: Floats, counts: Floats) -> bool:
+    """Whether values are mostly of one sign, as revenue is despite refunds. Such a metric grows in proportion."""
+    return bool(abs(counts @ values) > counts @ np.abs(values) / 2)
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class Baseline:
     std: float
     kind: Kind = "mean"
     variance_removed: float = 0.0  # by CUPED: the squared correlation with the covariates
+    proportional: bool = False  # whether an absolute effect multiplies the values, as a lift does
 
     def __post_init__(self) -> None:
         require(math.isfinite(self.mean), f"the mean must be a finite number, not {self.mean:g}")
@@ -72,6 +80,25 @@ class Baseline:
             rate = self.mean + difference
             require(0 < rate < 1, f"a rate of {self.mean:.4g} cannot move to {rate:.4g}")
         return difference
+
+    def widening(self, goal: Goal) -> float:
+        """A treated unit's standard deviation over an untreated one's, for a mean or a ratio.
+
+        A lift multiplies every value, which widens the spread more than winning new buyers would. A fall is not
+        trusted to narrow it.
+        """
+        if goal.is_margin or (goal.absolute and not (self.proportional and self.mean)):
+            return 1.0
+        return max(1.0, 1 + self.difference(goal) / self.mean)
+
+    def at_activity(self, activity: float) -> Baseline:
+        """Among units that have this multiple of the events. A sum of events has a variance in step with its mean."""
+        if self.kind == "conversion":
+            # More events spread a conversion only until half of the units convert.
+            return Baseline.of_rate(min(self.mean * activity, max(self.mean, 0.5)), self.variance_removed)
+        if self.kind == "ratio":
+            return replace(self, std=self.std / math.sqrt(activity))
+        return replace(self, mean=self.mean * activity, std=self.std * math.sqrt(activity))
 
     def standardised(self, goal: Goal) -> float:
         """Cohen's h for a conversion, and otherwise Cohen's d."""
@@ -135,6 +162,8 @@ class Setup:
     min_days: int = 7
     arrivals: Sequence[float] | None = field(default=None, repr=False)  # new units on each day
     days: int = 28  # over which the units enter evenly, if `arrivals` is not given
+    # For each day of `arrivals`, its entrants' events per unit, as a multiple of the baseline's.
+    activity: Sequence[float] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         require(1e-100 < self.alpha < 0.5, f"alpha must be above 0 and below 0.5, not {self.alpha:g}")
@@ -145,6 +174,10 @@ class Setup:
         require(self.design in get_args(DesignName), f"no design `{self.design}`")
         require(self.days > 0 and self.min_days >= 0, "days must be at least 1, and min_days at least 0")
         require(self.arrivals is None or sum(self.arrivals) > 0, "the number of new units a day must be above 0")
+        if self.activity is not None:
+            days = len(self.activity)
+            require(self.arrivals is not None and len(self.arrivals) <= days, "activity needs each day of arrivals")
+            require(all(0 < day < 1e100 for day in self.activity), "each day's activity must be above 0")
 
     @property
     def level(self) -> float:
@@ -158,6 +191,18 @@ class Setup:
     def arms(self, units: float) -> tuple[float, float]:
         """The units of the weakest comparison: the control, and the smallest treatment."""
         return units * self.shares[0], units * min(self.shares[1:])
+
+    def activity_for(self, baseline: Baseline, goal: Goal, units: float) -> float:
+        """The mean activity of the first `units` to arrive, or of all if fewer ever do.
+
+        It is allowed for only where it costs power: less of it makes a lift or a ratio harder to measure, and more
+        of it widens a total's spread against an absolute effect.
+        """
+        if self.activity is None or self.arrivals is None:
+            return 1.0
+        entered = np.diff(np.minimum(np.cumsum(self.arrivals), units), prepend=0)
+        activity = float(np.average(self.activity[: entered.size], weights=entered))
+        return max(activity, 1.0) if goal.absolute and baseline.kind != "ratio" else min(activity, 1.0)
 
 
 USUAL = Setup()
