@@ -133,6 +133,11 @@ class Evidence:
         """Whether a stop came before any window had closed, but for those of stray entrants."""
         return self.is_cut(metric) and self.closes_on(metric, self.launch_day) > (self.experiment.stopped or date.max)
 
+    def needs_look_at_stop(self, metric: Metric) -> bool:
+        """Whether a stop cut its windows short, or came before a fixed test's end."""
+        ends_early = self.experiment.design == "fixed" and not self.has_reached_end
+        return self.is_cut(metric) or (ends_early and self.is_stopped and self.has_everyone(metric))
+
     def is_complete(self, metric: Metric) -> bool:
         """Whether entry has ended as planned, and the metric's last window has closed as planned."""
         is_cut_by_choice = self.is_cut(metric) and self.stop == "unplanned"

@@ -46,7 +46,7 @@ def mature_series(evidence: Evidence, metric: Metric) -> Series:
         (closing[closes_on] if closes_on <= last_day else cut).append(cohort)
     steps: list[tuple[date, list[Cell], bool]] = [(date.min, [], False)]
     steps += [(day, closing.get(day, []), False) for day in _days(min(closing, default=last_day), last_day)]
-    if _needs_look_at_stop(evidence, metric):
+    if evidence.needs_look_at_stop(metric):
         steps.append((last_day, cut, True))
 
     so_far: dict[str, dict[int, Moments]] = {variant: {} for variant in experiment.variants}
@@ -74,11 +74,6 @@ def mature_series(evidence: Evidence, metric: Metric) -> Series:
             look = Look(effects[variant].adjusted, units, days, has_all_counted and evidence.is_complete(metric))
             points.append(Point(day, effects[variant].observed, look, effects[variant].few_events, is_stop))
     return series
-
-
-def _needs_look_at_stop(evidence: Evidence, metric: Metric) -> bool:
-    ends_early = evidence.experiment.design == "fixed" and not evidence.has_reached_end
-    return evidence.is_cut(metric) or (ends_early and evidence.is_stopped and evidence.has_everyone(metric))
 
 
 def provisional_series(evidence: Evidence, metric: Metric) -> Series:

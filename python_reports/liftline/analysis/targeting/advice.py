@@ -13,7 +13,7 @@ LEAST_USEFUL_LIFT = 1.5
 
 _CHECK_THE_MODEL = "Check first that its score, its label and the cut-off are not the wrong way round."
 
-_UNDECIDED: dict[str, tuple[Action, str]] = {
+_UNDECIDED: dict[Verdict, tuple[Action, str]] = {
     "invalid": ("invalid", "Change nothing on these figures. Mend the failed check first."),
     "keep_running": ("wait", "The test has not reached a decision, so change neither the model nor the action yet."),
     "pause": ("wait", "The action shows early harm, so pause it. Judge the model and the action once windows close."),
@@ -99,7 +99,7 @@ class _Case:
                 "The action works, so go on with it, but the test does not show that the model picks well. "
                 f"{self._picks}, which is right only if they respond more. {self._how_to_test_response}"
             )
-        works = "helps" if headline.direction == "better" else "passes its test among"
+        works = "helps" if self._helps else "passes its test among"
         return "keep", f"The action {works} the selected.{self._cost_caveat} {self._why_not_wider}"
 
     @property
@@ -127,6 +127,12 @@ class _Case:
     def _others(self) -> Figures:
         campaign = self.campaigns[0]
         return campaign.effect_others, campaign.effect_others_low, campaign.effect_others_high
+
+    @property
+    def _helps(self) -> bool:
+        """Today, or by a sequential win that stands. To stay within a margin is not to help."""
+        has_won_earlier = self.headline.won_on is not None and not self.experiment.metrics[0].margin
+        return self.headline.direction == "better" or has_won_earlier
 
     @property
     def _others_are_helped(self) -> bool:
@@ -210,7 +216,7 @@ class _Case:
     @property
     def _model_is_in_doubt(self) -> bool:
         """Its picks have less to gain, and nothing shows that they make up for it, as an uplift model's would."""
-        if self.headline.direction != "better" or not self._picks_have_less_to_gain:
+        if not self._helps or not self._picks_have_less_to_gain:
             return False
         picks_respond_more = self._interaction == "better" or (
             self._selected_seem_to_gain_more and self._others_respond_less

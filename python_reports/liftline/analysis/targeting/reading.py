@@ -15,7 +15,7 @@ NO_TABLE = "its declaration is gone, so its table is no longer read"
 
 @dataclass(frozen=True)
 class Reader:
-    """Two-sided tests. Outside a fixed design they are confidence sequences, valid whenever the test stops."""
+    """Two-sided tests. But for a fixed design's planned look, they hold whenever the test is read or stopped."""
 
     design: stats.Design
     units: int
@@ -27,11 +27,15 @@ class Reader:
     def of(cls, evidence: Evidence, metric: Metric) -> "Reader":
         experiment, through = evidence.experiment, evidence.window(metric).mature_through
         mature = sorted((day, units) for day, units in evidence.arrivals.items() if through and day <= through)
-        ages = [((day - mature[0][0]).days + 1, units) for day, units in mature]
-        days = ages[-1][0] if ages else 1
+        ages = [(evidence.days_run(day), units) for day, units in mature]
+        days = max(1, ages[-1][0]) if ages else 1
         first_week = sum(units for age, units in ages if age <= TUNING_DAYS)
         planned = experiment.planned_units or first_week * ASSUMED_DAYS / min(days, TUNING_DAYS)
-        design = stats.Fixed() if experiment.design == "fixed" else stats.Sequential(planned, experiment.min_days)
+        design: stats.Design = stats.Sequential(max(1, planned), experiment.min_days)
+        if experiment.stopped and evidence.needs_look_at_stop(metric) and evidence.stop == "unplanned":
+            design, days = stats.Watch(experiment.min_days), evidence.days_run(experiment.stopped)
+        elif experiment.design == "fixed":
+            design = stats.Fixed()
         # Holm's and BH's levels depend on the other results, so these take Bonferroni's.
         tests = experiment.family_size if experiment.is_corrected(metric) and experiment.correction != "none" else 1
         units = max(1, sum(units for _, units in mature))
