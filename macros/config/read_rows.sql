@@ -41,3 +41,31 @@
     {% set times = [input.time, definitions.inputs[experiment.assignments].time] | select | rejectattr('kind', 'eq', 'date') %}
     {% do return(input.kind == 'fact' and times | list | length == 2) %}
 {% endmacro %}
+
+
+{# When the last window of a unit's primaries and guardrails closes, and the last day on which any unit's can.
+   Plans have one variant, and tables with no time have no windows, so neither has a row. #}
+{% macro deciding_windows(experiments) %}
+    {% set rows = [] %}
+    {% for experiment in experiments if experiment.is_timed and 'plan' not in experiment %}
+        {% set numbers = experiment.metrics | rejectattr('role', 'eq', 'secondary') | sum(attribute='slots', start=[]) %}
+        {% set slots = experiment.slots | selectattr('number', 'in', numbers) | list %}
+        {% set days = slots | map(attribute='last_day_number') | reject('none') | max | default(0) %}
+        {% set until = slots | map(attribute='until') | select | max | default(liftline.first_date()) %}
+        {% set last_day = liftline.shift_date(experiment.end, days) if experiment.end else liftline.last_date() %}
+        {% do rows.append([experiment.name, days, until, last_day]) %}
+    {% endfor %}
+    {% do return(liftline.literal_rows(
+        {'experiment': 'text', 'closes_after_days': 'integer', 'closes_not_before': 'date', 'last_closing_day': 'date'}, rows
+    )) %}
+{% endmacro %}
+
+
+{# What each fact's declaration says about days with no rows. `closed_days` is a JSON list. #}
+{% macro fact_calendars(inputs) %}
+    {% set rows = [] %}
+    {% for fact in inputs if fact.kind == 'fact' %}
+        {% do rows.append([fact.name, fact.sparse, tojson(fact.closed_days)]) %}
+    {% endfor %}
+    {% do return(liftline.literal_rows({'input': 'text', 'is_sparse': 'boolean', 'closed_days': 'text'}, rows)) %}
+{% endmacro %}

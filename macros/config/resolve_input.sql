@@ -34,7 +34,7 @@
         {% set spec = dict(fact, unit=fact.unit[unit_type] if has_types else fact.unit) %}
         {% set input = liftline.resolve_input('liftline__facts.' ~ name, 'fact', spec, errors) %}
         {% if errors %}{% do return(none) %}{% endif %}
-        {% do inputs.update({key: dict(input, name=key, fact=name, sparse=fact.sparse)}) %}
+        {% do inputs.update({key: dict(input, name=key, fact=name, sparse=fact.sparse, closed_days=fact.closed_days | unique | sort)}) %}
     {% endif %}
     {% do return(inputs[key]) %}
 {% endmacro %}

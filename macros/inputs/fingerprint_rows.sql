@@ -4,7 +4,7 @@
     select
         {{ liftline.cast_to(liftline.quote(input.name), 'text') }} as input,
         {{ liftline.cast_to(liftline.quote(input.hash), 'text') }} as definition,
-        part, variant_key, day, loaded_on, kept_rows, dropped_rows, fingerprint
+        part, variant_key, day, loaded_on, table_rows, kept_rows, dropped_rows, fingerprint
     from (
         {{ liftline.fact_fingerprints(input, bounds) if input.kind == 'fact' else liftline.unit_fingerprints(input, bounds) }}
     ) as fingerprints
@@ -30,6 +30,7 @@
         {{ liftline.cast_to("''", 'text') }} as variant_key,
         day,
         loaded_on,
+        case when parts.part_number = 0 then table_rows else 0 end as table_rows,
         kept_rows,
         {{ liftline.pick('parts.part_number', 'dropped_#', numbers) }} as dropped_rows,
         {{ liftline.pick('parts.part_number', 'fingerprint_#', numbers) }} as fingerprint
@@ -37,6 +38,7 @@
         select
             day,
             loaded_on,
+            count(*) as table_rows,
             count(row_hash) as kept_rows,
             count(case when is_wanted and row_hash is null then 1 end) as dropped_0,
             {%- for measure in fact.measures.values() %}
@@ -62,6 +64,7 @@
         variant_key,
         day,
         loaded_on,
+        count(*) as table_rows,
         count({{ is_kept }}) as kept_rows,
         count(case when is_wanted then 1 end) - count({{ is_kept }}) as dropped_rows,
         {{ liftline.sum_hashes('row_hash') }} as fingerprint

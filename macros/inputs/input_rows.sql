@@ -44,11 +44,13 @@
 {% endmacro %}
 
 
-{# The usable rows of each of `inputs` (assignments or attributes), one after another. #}
-{% macro unit_rows(inputs, details) %}
+{# The usable rows of each of `inputs` (assignments or attributes), one after another.
+   A `span` of days lets the warehouse skip most of the other days. #}
+{% macro unit_rows(inputs, details, span=none) %}
     {%- for input in inputs %}
+    {%- set bounds = liftline.time_bounds(input.time, span.first_day, span.last_day) if span else [] %}
     select {{ liftline.cast_to(liftline.quote(input.name), 'text') }} as input, input_rows.*
-    from ({{ liftline.input_rows(input, liftline.unit_columns(input, details)) }}) as input_rows
+    from ({{ liftline.input_rows(input, liftline.unit_columns(input, details), bounds) }}) as input_rows
     {{ 'union all' if not loop.last }}
     {%- else %}
     {{ liftline.no_input_rows(dict(details, experiment_key='text', variant_key='text', is_wanted='boolean')) }}

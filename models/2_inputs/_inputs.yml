@@ -8,8 +8,8 @@ models:
 
   - name: int_liftline__clock
     description: >
-      The day before which data is read, and how far each input is complete. One row per input, or one row if there is
-      none.
+      The day before which data is read, and how far each input is loaded, going by its volume of rows. One row per
+      input, or one row if there is none.
     columns:
       - name: input
         data_tests: [unique]
@@ -20,7 +20,13 @@ models:
 
   - name: int_liftline__input_stamps
     description: >
-      Hashes that change when units or user-days must be redone. One row per experiment, and per fact and day.
+      Hashes that change when entries, returns or a fact's daily sums must be redone. One row per scope, experiment or
+      fact, and day.
+
+  - name: int_liftline__first_days
+    description: >
+      A record of the first day on which each fact has had rows, which outlasts their expiry. One row per fact, and
+      another whenever a build finds an earlier day.
 
   - name: int_liftline__fact_days
     description: >

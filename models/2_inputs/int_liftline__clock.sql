@@ -5,12 +5,58 @@ with inputs as (
     {{ liftline.input_list(definitions.inputs.values()) }}
 ),
 
+days as (
+    select
+        input,
+        day,
+        {{ liftline.cast_to('sum(table_rows)', 'number') }} as row_count
+    from {{ ref('int_liftline__fingerprints') }}
+    where day > {{ liftline.no_day() }} and day < date '{{ settings.as_of or settings.today }}'
+    group by input, day
+),
+
+-- Each day that has rows, beside the seven such days before it and all those after it.
+neighbours as (
+    select
+        input,
+        day,
+        row_count,
+        sum(row_count) over (partition by input order by day rows between 7 preceding and 1 preceding) as earlier_rows,
+        min(day) over (partition by input order by day rows between 7 preceding and 1 preceding) as earlier_from,
+        sum(row_count) over (partition by input order by day desc rows unbounded preceding) - row_count as later_rows,
+        max(row_count) over (
+            partition by input order by day desc rows between 14 preceding and 1 preceding
+        ) as most_later_rows,
+        row_number() over (partition by input order by day desc) - 1 as later_days_with_rows,
+        max(day) over (partition by input) as last_row_day
+    from days
+),
+
+volumes as (
+    select
+        *,
+        least(row_count, earlier_rows / {{ liftline.days_between('earlier_from', 'day') }}) as usual_rows,
+        {{ liftline.days_between('day', 'last_row_day') }} as later_days
+    from neighbours
+),
+
+-- A load ends where only stray rows follow, as from devices with fast clocks: one row where twenty were due, or
+-- under 1% of those due and no busy day. A trickle on more than fourteen days is the table's new volume.
 table_ends as (
     select
         input,
-        max(day) as last_loaded_day
-    from {{ ref('int_liftline__fingerprints') }}
-    where day > {{ liftline.no_day() }} and day < date '{{ settings.as_of or settings.today }}'
+        min(day) as last_loaded_day
+    from volumes
+    where
+        day = last_row_day
+        or (
+            earlier_rows is not null
+            and later_days_with_rows <= 14
+            and (
+                (later_rows = 1 and usual_rows * later_days > 20)
+                or (usual_rows * later_days > 100 * later_rows and usual_rows > 5 * most_later_rows)
+            )
+        )
     group by input
 ),
 

@@ -4,7 +4,7 @@
 
 {{ liftline.literal_rows({
     'input': 'text', 'definition': 'text', 'part': 'text', 'variant_key': 'text', 'day': 'date', 'loaded_on': 'date',
-    'kept_rows': 'integer', 'dropped_rows': 'integer', 'fingerprint': 'integer',
+    'table_rows': 'integer', 'kept_rows': 'integer', 'dropped_rows': 'integer', 'fingerprint': 'integer',
 }, []) }}
 
 {% for input in inputs %}

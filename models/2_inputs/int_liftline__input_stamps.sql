@@ -1,4 +1,4 @@
-{% do liftline.refresh() %}
+{% set definitions = liftline.refresh() %}
 
 with live_reads as (
     select * from {{ ref('int_liftline__reads') }}
@@ -25,6 +25,28 @@ unit_stamps as (
             and live_reads.read_through >= fingerprints.day
     where live_reads.kind <> 'fact'
     group by live_reads.experiment
+),
+
+deciding_windows as (
+    {{ liftline.deciding_windows(definitions.experiments.values()) }}
+),
+
+-- Units that return are watched after `end` too, until the last window closes.
+unit_days as (
+    select
+        live_reads.experiment,
+        fingerprints.day,
+        {{ liftline.sum_hashes(liftline.row_hash([
+            'live_reads.units_hash', 'deciding_windows.closes_after_days', 'deciding_windows.closes_not_before',
+            'live_reads.input', 'fingerprints.variant_key', 'fingerprints.day', 'fingerprints.fingerprint',
+        ])) }} as stamp
+    from live_reads
+    inner join deciding_windows on live_reads.experiment = deciding_windows.experiment
+    inner join fingerprints on live_reads.input = fingerprints.input and live_reads.part = fingerprints.part
+    where
+        live_reads.kind <> 'fact'
+        and fingerprints.day <= least(live_reads.known_through, deciding_windows.last_closing_day)
+    group by live_reads.experiment, fingerprints.day
 ),
 
 fact_spans as (
@@ -62,6 +84,15 @@ select
     {{ liftline.no_day() }} as day,
     stamp
 from unit_stamps
+
+union all
+
+select
+    'returns' as scope,
+    experiment as subject,
+    day,
+    {{ liftline.sum_hashes('stamp', liftline.so_far('experiment')) }} as stamp
+from unit_days
 
 union all
 

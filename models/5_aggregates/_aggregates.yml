@@ -39,6 +39,19 @@ models:
       The first primary among units that are also in another experiment. One row per experiment, variant, entry day,
       other experiment and other variant.
 
+  - name: int_liftline__fact_coverage
+    description: >
+      A fact's first day, now and in any earlier build, its closed days, and, if none of its rows falls in a window,
+      how its ids compare with the units'. One row per experiment and fact.
+
+  - name: int_liftline__fact_volumes
+    description: A fact's rows in and around an experiment's windows. One row per experiment, fact and day with rows.
+
+  - name: int_liftline__returns
+    description: >
+      Units seen again after their entry day, also after `end`. One row per experiment, day, first variant, variant
+      seen, and whether their windows were open.
+
   - name: int_liftline__plan_history
     description: >
       Each version of an experiment's analysis plan, and how many units had entered by then. One row per experiment

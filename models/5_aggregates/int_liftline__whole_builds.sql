@@ -1,7 +1,9 @@
 {% do liftline.refresh({'subject': 'experiment', 'archives': true}) %}
 
 {# It is written only once every table that an archive keeps is up to date. #}
-{% for name in ['buckets', 'daily_stats', 'moments', 'overlaps', 'quantiles', 'value_counts'] %}
+{% for name in [
+    'buckets', 'daily_stats', 'fact_volumes', 'moments', 'overlaps', 'quantiles', 'returns', 'value_counts',
+] %}
     {% do ref('int_liftline__' ~ name) %}
 {% endfor %}
 {% do liftline.targeting_queries() %}

@@ -23,6 +23,7 @@ group by {{ cell }}
 {% for name in [
     'definitions', 'clock', 'reads', 'cohorts', 'metrics', 'caps',
     'moments', 'value_counts', 'quantiles', 'buckets', 'plan_history',
+    'fact_coverage', 'fact_volumes', 'returns',
 ] %}
     {% do queries.update({name: 'select * from ' ~ ref('int_liftline__' ~ name)}) %}
 {% endfor %}

@@ -172,10 +172,10 @@ class Shop:
         return Results(json.loads(data_files(study.as_of, result_lists(study))["results.json"]))
 
     def rebuild(self):
-        """Builds the live experiments from nothing but the raw rows and production's allocations and lists."""
+        """Builds the live experiments from the raw rows and production's allocations, lists and first days."""
         self.drop("rebuild")
         self.warehouse.execute("create schema rebuild")
-        for name in RECORD_TABLES:
+        for name in [*RECORD_TABLES, "int_liftline__first_days"]:
             self.warehouse.execute(f"create table rebuild.{name} as select * from prod.{name}")
         declared, experiments = self.declared, self.declared["experiments"]
         self.declared = declared | {"experiments": {name: experiments[name] for name in self.live()}}

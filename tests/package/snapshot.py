@@ -7,7 +7,7 @@ import pandas as pd
 
 PUBLIC = ["units", "unit_metrics", "group_stats", "ratio_stats", "daily_lift"]
 AGGREGATES = ["clock", "assignment_rows", "cohorts", "caps", "moments", "buckets"]
-AGGREGATES += ["value_counts", "quantiles", "overlaps", "provisional"]
+AGGREGATES += ["value_counts", "quantiles", "overlaps", "provisional", "returns"]
 
 # Columns that are compared to 1e-9. The others identify a row, or are counts.
 _MEASURED = r"value|denominator|cap|total|.*mean|.*variance|ratio|difference|lift|quantile"
@@ -17,6 +17,7 @@ def snapshot(consumer):
     aggregates = consumer.aggregates()
     tables = {name: consumer.table(f"liftline__{name}") for name in PUBLIC}
     tables |= {name: aggregates.table(name) for name in ["quantiles", "overlaps", "reads", "metrics", "matched_rows"]}
+    tables |= {name: aggregates.table(name) for name in ["returns", "fact_volumes"]}
     tables["clock"] = aggregates.table("clock")[["as_of"]].drop_duplicates()
     counts = ["experiment", "kept_rows", "dropped_rows", "unknown_rows"]
     tables["assignment_rows"] = tables["reads"].query("kind == 'assignments'")[counts]

@@ -13,6 +13,8 @@ _FAULTS = {
     "sample_ratio": "the units were not split as planned",
     "sample_ratio_over_time": "the split changed during the test",
     "multiple_variants": "too many units had more than one variant",
+    "early_rollout": "a variant was rolled out while windows were open",
+    "missing_days": "days are missing from its data",
     "unit_match": "the ids in the assignments match none in the facts",
     "missing_values": "that depends on the units that have no value",
     "cap_changes_result": "the cap hides a larger loss",
@@ -69,10 +71,13 @@ def _invalid(standing: Standing) -> Explanation:
     if not standing.evidence.cohorts:
         faults = ["no unit entered it"]
     headline = f"Do not trust this experiment: {wording.listed(faults)}."
-    return [
-        headline,
-        *(check.message for check in standing.failed_checks),
-    ], "Find and mend the fault, then run the test again."
+    failed = {check.check for check in standing.failed_checks}
+    next_step = "Find and mend the fault, then run the test again."
+    if "early_rollout" in failed:
+        next_step = "Add the `stopped` line above, and build again. The test need not be run again."
+    elif failed == {"missing_days"}:
+        next_step = "Load the missing days, or list them under `closed_days`, and build again."
+    return [headline, *(check.message for check in standing.failed_checks)], next_step
 
 
 def _do_not_ship(standing: Standing) -> Explanation:

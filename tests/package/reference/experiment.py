@@ -16,7 +16,7 @@ from tests.package.reference.rows import (
     in_order,
     is_before,
     label,
-    last_day_before,
+    last_loaded_day,
     number,
     read_rows,
 )
@@ -62,10 +62,10 @@ class Experiment:
         self.units = [unit for unit in self.entrants if unit.status == "included"]
         self.metrics = [Metric(self, entry) for entry in self.entries]
 
-    def assignment_rows(self):
-        """Its rows that pass `where`, up to the last day of entry, each with the variant as written."""
+    def assignment_rows(self, after_end=False):
+        """Its rows that pass `where`, by default up to the last day of entry, each with the variant as written."""
         spec = self.options["assignments"]
-        last_day = min(self.known_through, self.options.get("end", date.max))
+        last_day = min(self.known_through, date.max if after_end else self.options.get("end", date.max))
         return [
             row
             for row in self.rows(spec)
@@ -123,7 +123,7 @@ class Total:
         rows = experiment.rows(fact)
         self.complete_through = experiment.known_through
         if not (fact.get("sparse") or experiment.scenario.declarations.get("as_of")):
-            self.complete_through = min(self.complete_through, last_day_before(rows, date.today()))
+            self.complete_through = min(self.complete_through, last_loaded_day(rows, date.today()))
         self.fact_rows = by_unit(r for r in counted_rows(rows, fact.get("key")) if r.day <= experiment.known_through)
         self.readings = {unit.id: list(self._readings(unit)) for unit in experiment.units}
 

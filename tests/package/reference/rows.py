@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import namedtuple
+from collections import Counter, namedtuple
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -73,5 +73,15 @@ def counted_rows(rows, key):
     return kept
 
 
-def last_day_before(rows, day):
-    return max((row.day for row in rows if row.day and NO_DAY < row.day < day), default=NO_DAY)
+def last_loaded_day(rows, before):
+    """The last day with rows, leaving out any strays at the end."""
+    counts = Counter(row.day for row in rows if row.day and NO_DAY < row.day < before)
+    days = sorted(counts)
+    for position in range(max(1, len(days) - 15), len(days) - 1):
+        day, earlier = days[position], days[:position][-7:]
+        later = [counts[each] for each in days[position + 1 :]]
+        usual = min(counts[day], sum(counts[each] for each in earlier) / (day - earlier[0]).days)
+        due = usual * (days[-1] - day).days
+        if (later == [1] and due > 20) or (sum(later) < due / 100 and max(later) < usual / 5):
+            return day
+    return max(days, default=NO_DAY)

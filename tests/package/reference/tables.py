@@ -7,15 +7,15 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from tests.package.reference.experiment import Experiment
-from tests.package.reference.rows import DAY, NO_DAY, label, last_day_before, number
+from tests.package.reference.experiment import Experiment, by_unit
+from tests.package.reference.rows import DAY, NO_DAY, in_order, label, last_loaded_day, number
 from tests.package.snapshot import variables_of
 
 
 def expected_tables(scenario, definitions):
     """`definitions` are the build's. They are used only to name the numbered columns."""
     experiments = [Experiment(scenario, name) for name in scenario.declarations["experiments"]]
-    last_days = [last_day_before(e.rows(spec), date.today()) for e in experiments for spec in e.inputs()]
+    last_days = [last_loaded_day(e.rows(spec), date.today()) for e in experiments for spec in e.inputs()]
     as_of = scenario.declarations.get("as_of") or max(last_days) + DAY
     for experiment in experiments:
         experiment.analyse(as_of)
@@ -23,7 +23,7 @@ def expected_tables(scenario, definitions):
     tables = defaultdict(list, clock=[{"as_of": as_of}])
     for experiment in experiments:
         definition = definitions[experiment.name]
-        for name, row in [*_unit_rows(experiment), *_overlaps(experiment, experiments)]:
+        for name, row in [*_unit_rows(experiment), *_returns(experiment), *_overlaps(experiment, experiments)]:
             tables[name].append({"experiment": experiment.name} | row)
         variables = _variables(experiment, definition)
         for metric, numbered in zip(experiment.metrics, definition["metrics"], strict=True):
@@ -62,6 +62,28 @@ def _unit_rows(experiment):
                 "dropped_rows" if not is_usable else "kept_rows" if experiment.variant_of(row) else "unknown_rows"
             ] += 1
     yield "assignment_rows", dict(counts)
+
+
+def _returns(experiment):
+    if not experiment.is_timed:
+        return
+    secondary = experiment.options.get("secondary", [])
+    deciding = [metric for metric in experiment.metrics if metric.name not in secondary]
+    lengths = [part.delay + part.days - 1 for m in deciding for part in m.parts if part.is_timed and part.days != "all"]
+    last_day = experiment.options["end"] + max(lengths, default=0) * DAY if "end" in experiment.options else date.max
+    exposures = by_unit(row for row in in_order(experiment.assignment_rows(after_end=True)) if row.day <= last_day)
+    counts = Counter()
+    for unit in (unit for unit in experiment.entrants if unit.status != "ineligible"):
+        seen = {(row.day, variant) for row in exposures[unit.id] if (variant := experiment.variant_of(row))}
+        first, *others = (variant for day, variant in seen if day == unit.entry.day)
+        later = [] if others else [(day, variant) for day, variant in seen if day > unit.entry.day]
+        moved_on = min((day for day, variant in later if variant != first), default=None)
+        closes_on = max(metric.closes_on(unit) for metric in deciding)
+        counts.update(
+            (day, first, variant, day <= closes_on) for day, variant in later if variant == first or day == moved_on
+        )
+    for key, units in counts.items():
+        yield "returns", dict(zip(["day", "first_variant", "variant", "is_window_open"], key, strict=True), units=units)
 
 
 def _values(experiment, metric):

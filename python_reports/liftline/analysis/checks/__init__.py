@@ -3,11 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from liftline.analysis.checks import effects, history, rows, splits
+from liftline.analysis.checks import effects, gaps, history, ids, rows, splits, variants
 from liftline.analysis.evidence import Evidence
 from liftline.analysis.results import Check
 
-INVALIDATING = ("sample_ratio", "sample_ratio_over_time", "multiple_variants", "unit_match")
+INVALIDATING = (
+    "sample_ratio",
+    "sample_ratio_over_time",
+    "multiple_variants",
+    "early_rollout",
+    "unit_match",
+    "missing_days",
+)
 HOLDING_BACK = ("missing_values", "cap_changes_result")
 
 
@@ -16,11 +23,12 @@ def run_checks(evidence: Evidence, novelty: list[Check]) -> list[Check]:
         *splits.sample_ratio(evidence),
         *splits.sample_ratio_over_time(evidence),
         *splits.sample_ratio_by_segment(evidence),
-        rows.multiple_variants(evidence),
+        *variants.kept_variants(evidence),
         rows.unknown_variants(evidence),
         rows.dropped_rows(evidence),
-        *rows.unit_match(evidence),
+        *ids.unit_match(evidence),
         *rows.freshness(evidence),
+        *gaps.missing_days(evidence),
         *rows.missing_baseline(evidence),
         *rows.exposed_before_start(evidence),
         *effects.pre_period_balance(evidence),

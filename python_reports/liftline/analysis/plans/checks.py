@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from liftline import wording
-from liftline.analysis.checks import rows
+from liftline.analysis.checks import gaps, ids, rows
 from liftline.analysis.plans.rehearsal import Rehearsal, is_binding
 from liftline.analysis.plans.results import Launch, MetricPlan
 from liftline.analysis.results import Check, Status
@@ -32,8 +32,9 @@ def run_checks(rehearsal: Rehearsal, metrics: list[MetricPlan], launch: Launch |
             for about, (name, status, text) in notes
         ),
         rows.dropped_rows(evidence),
-        *rows.unit_match(evidence),
+        *ids.unit_match(evidence),
         *rows.freshness(evidence),
+        *gaps.missing_days(evidence),
     ]
 
 

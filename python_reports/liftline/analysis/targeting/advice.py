@@ -65,7 +65,7 @@ class _Case:
         )
 
     def if_it_works(self) -> tuple[Action, str]:
-        campaign, headline = self.campaigns[0], self.headline
+        campaign = self.campaigns[0]
         if self._others_are_helped and self._interaction == "worse":
             return "retrain", "The action does more for the units that the model passes over than for its picks."
         if self._model_is_in_doubt and self._picks_low_risk and not self._selected_seem_to_gain_more:
