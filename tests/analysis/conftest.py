@@ -13,6 +13,7 @@ from tests.running import Results, run_declaration
 
 START, AS_OF = date(2026, 1, 1), date(2026, 2, 1)
 ENDED = {"end": "2026-01-14"}
+CANARY = {"variants": {"control": 99, "b": 1}, "guardrails": ["failures"]}
 GUARDED = {"guardrails": [{"metric": "uptime", "margin": 0.02}]}
 
 
@@ -45,6 +46,21 @@ def edited(frame, condition, **values):
 def failing(name):
     """Only units of “b” ever fail, so the control's rate is 0."""
     return edited(units(name, sales=0.1), "variant == 'b' and index % 20 == 0", uptime="uptime * 0 + 200")
+
+
+def with_failures(frame, **counts):
+    failed = [frame.index[frame.variant == variant][:count] for variant, count in counts.items()]
+    return frame.assign(uptime=frame.uptime.mask(frame.index.isin(np.concatenate(failed)), 200))
+
+
+def canary(name, first):
+    """Six of about 50 units of “b” fail, and five of about 5,000 in the control."""
+    return with_failures(units(name, 5000, days=2, first=first, share=0.01), control=5, b=6)
+
+
+def baskets(name, first, count):
+    """So many units of each variant have a denominator in `basket`."""
+    return with_failures(units(name, 400, days=2, first=first), control=count, b=count)
 
 
 def gap_to(frame, t):
@@ -89,6 +105,12 @@ def cases():
             units("median_within", days=31, sales=0.1),
             {"guardrails": [{"metric": "median_uptime", "margin": 0.05}]},
         ),
+        "canary": (canary("canary", first=0), CANARY | ENDED),
+        "young_canary": (canary("young_canary", first=29), CANARY),
+        "few_baskets": (baskets("few_baskets", 0, 9), {"guardrails": ["basket"]}),
+        "enough_baskets": (baskets("enough_baskets", 0, 10), {"guardrails": ["basket"]}),
+        "young_few_baskets": (baskets("young_few_baskets", 29, 9), {"guardrails": ["basket"]}),
+        "young_enough_baskets": (baskets("young_enough_baskets", 29, 10), {"guardrails": ["basket"]}),
         "median_ramped": (units("median_ramped", 10), median | {"ramps": {"2026-01-08": {"control": 1, "b": 2}}}),
         "tiers": (
             edited(units("tiers", sales=0.1), "sales > 11", region="'member'"),
@@ -226,6 +248,7 @@ def results(planted, tmp_path_factory):
             "share": {"type": "ratio", "numerator": "sales", "denominator": "uptime"},
             "failed": {"type": "conversion", "fact": "events", "where": "uptime = 200", "better": "lower"},
             "failures": {"type": "count", "fact": "events", "where": "uptime = 200", "better": "lower"},
+            "basket": {"type": "ratio", "numerator": "sales", "denominator": "failures"},
             "median_uptime": {"type": "quantile", "of": "uptime", "q": 0.5},
             "median": {"type": "quantile", "of": "sales", "q": 0.5},
         },

@@ -10,8 +10,8 @@ from statsmodels.stats.proportion import proportions_ztest
 VERDICTS = {
     "ship": "win plain lower_wins no_worse sequential_win stopped_win grouped_win sprt_win ranks accepted "
     "median_safe median_within sprt_steady slipping unguarded stopped_soon cut_short ranks_stopped",
-    "do_not_ship": "loss harm failing failing_often median_harm one_sided",
-    "pause": "early_harm torn",
+    "do_not_ship": "loss harm failing failing_often median_harm one_sided canary",
+    "pause": "early_harm torn young_canary",
     "no_detectable_effect": "flat stopped_flat grouped_flat sprt_flat ramped by_day quiet",
     "review": "disagree unproven barely stopped_at_once",
     "keep_running": "interim too_soon filling ranks_early nobody sprt_margin one_unit",
@@ -176,6 +176,15 @@ def test_harm_is_seen_before_any_window_closes(results):
     assert (found["control_units"], found["harm"]) == (0, "provisional")
     assert results.check("early_harm", "early_harm")["status"] == "fail"
     assert "up to 2 days after entry" in results.decision("early_harm")["headline"]
+
+
+@pytest.mark.parametrize(("prefix", "basis"), [("", "mature"), ("young_", "provisional")])
+def test_a_ratio_needs_ten_units_with_a_denominator(results, prefix, basis):
+    few, enough = (
+        results.all("daily", experiment=f"{prefix}{size}_baskets", metric="basket", basis=basis)[-1]
+        for size in ("few", "enough")
+    )
+    assert few["p_value"] is None and enough["p_value"] is not None
 
 
 def test_a_guardrail_that_can_never_be_tested_is_a_faulty_declaration(results):

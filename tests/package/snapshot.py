@@ -24,8 +24,8 @@ def snapshot(consumer):
     cohorts = aggregates.table("cohorts").drop(columns="fingerprint")
     tables["cohorts"] = cohorts.query("segment == 0").drop(columns=["segment", "segment_value"])
     tables["segment_cohorts"] = cohorts.query("segment > 0")
-    ratio_columns = ["basis", "denominator_mean", "denominator_variance", "covariance"]
-    tables["provisional"] = aggregates.table("provisional").drop(columns=ratio_columns)
+    columns = ["experiment", "metric", "variant", "stratum", "day", "units", "mean", "variance"]
+    tables["provisional"] = aggregates.table("provisional")[columns]
 
     pieces = {"caps": [], "moments": [], "buckets": [], "value_counts": []}
     for experiment, definition in aggregates.definitions("experiments").items():

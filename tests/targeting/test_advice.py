@@ -42,6 +42,7 @@ def advice(rates, treated_others, better="lower", verdict="ship", **targeting):
     headline = SimpleNamespace(
         metric="outcome",
         variant="call",
+        won_on=None,
         direction=("better" if sign * (a - b) > 0 else "worse") if significant else None,
         significant=significant,
         p_value=campaign.effect_selected_p_value,
