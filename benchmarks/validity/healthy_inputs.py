@@ -131,7 +131,8 @@ def ever_rolled_out(
     for _ in range(runs):
         returns = draw_returns(rng, units_a_day, share, rollout_day)
         entered = (units_a_day * min(day, ENTRY_DAYS) * split for day in range(1, TEST_DAYS + 1))
-        failed += any(find_rollouts(returns[:day], units) for day, units in enumerate(entered, 1))
+        found = (rollout for day, units in enumerate(entered, 1) for rollout in find_rollouts(returns[:day], units))
+        failed += any(not rollout.is_partial for rollout in found)
     return failed / runs
 
 

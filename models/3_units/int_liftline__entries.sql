@@ -34,6 +34,7 @@ arms as (
         part as experiment_key,
         variant_key,
         start_day,
+        stopped_day,
         read_through,
         cast(dense_rank() over (order by experiment) as integer) as experiment_number,
         cast(row_number() over (order by experiment, variant) as integer) as arm
@@ -48,7 +49,8 @@ exposures as (
         arms.experiment,
         arms.experiment_number,
         arms.arm,
-        assignments.day >= arms.start_day as is_entry
+        assignments.day >= arms.start_day as is_entry,
+        assignments.day < arms.stopped_day as is_before_stop
     from assignments
     inner join arms using (input, experiment_key, variant_key)
     where
@@ -57,11 +59,17 @@ exposures as (
         and assignments.day between {{ liftline.no_day() }} and arms.read_through
 ),
 
+-- A roll-out may begin during the `stopped` day, so that day's variant counts only for units that enter on it.
+-- Leaving out those who come back that day would take the heaviest users from one variant.
 exposed as (
     select
         unit_id,
-        min(case when is_entry then arm end) as first_arm,
-        max(case when is_entry then arm end) as last_arm,
+        coalesce(
+            min(case when is_entry and is_before_stop then arm end), min(case when is_entry then arm end)
+        ) as first_arm,
+        coalesce(
+            max(case when is_entry and is_before_stop then arm end), max(case when is_entry then arm end)
+        ) as last_arm,
         min(case when is_entry then day end) as entry_day,
         min(case when is_entry then occurred_at end) as entered_at,
         min(day) as first_exposure_day

@@ -33,7 +33,8 @@ arms as (
         input,
         part as experiment_key,
         variant_key,
-        least(known_through, last_closing_day) as watched_through,
+        -- A move on the `stopped` day is the stop itself.
+        least(known_through, last_closing_day, {{ liftline.add_days('stopped_day', -1) }}) as watched_through,
         row_number() over (order by experiment, variant) as arm
     from {{ ref('int_liftline__reads') }}
     inner join variants using (experiment)

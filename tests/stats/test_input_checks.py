@@ -81,7 +81,7 @@ STEADY, ROLLED_OUT = [[100, 0], [0, 100]], [[0, 100], [0, 100]]
         pytest.param([STEADY] * 20 + [ROLLED_OUT] * 2, [Rollout(0, 1, 20, 200)], id="rolled_out"),
         pytest.param([STEADY, [[70, 30], [0, 100]], ROLLED_OUT], [Rollout(0, 1, 1, 130)], id="late_in_the_day"),
         pytest.param([STEADY, [[100, 0], [100, 0]], STEADY, STEADY], [Rollout(1, 0, 1, 100)], id="off_for_a_day"),
-        pytest.param([[[60, 40], [0, 100]]] * 9, [], id="under_half"),
+        pytest.param([[[60, 40], [0, 100]]] * 9, [Rollout(0, 1, 0, 360, is_partial=True)], id="under_half"),
         pytest.param([[[90, 10], [10, 1]]] * 9, [], id="drawn_afresh_on_each_visit"),
         pytest.param([[[0, 30], [0, 0]]], [], id="few_changes_in_a_log_of_changes"),
         pytest.param([[[0, 300], [0, 0]]], [Rollout(0, 1, 0, 300)], id="many_changes_in_a_log_of_changes"),

@@ -91,7 +91,8 @@ class Experiment:
             inside = [row for row in rows if row.day >= self.options.get("start", NO_DAY)]
             if not inside:
                 continue
-            entry, variants = inside[0], {self.variant_of(row) for row in inside}
+            before_stop = [row for row in inside if row.day < self.options.get("stopped", date.max)]
+            entry, variants = inside[0], {self.variant_of(row) for row in before_stop or inside}
             known = [row for row in attributes[unit] if "time" not in spec or is_before(row, entry)]
             status = "included" if len(variants) == 1 else "multiple_variants"
             if "where" in spec and not (known and known[-1].is_wanted):

@@ -71,12 +71,13 @@ def _returns(experiment):
     deciding = [metric for metric in experiment.metrics if metric.name not in secondary]
     lengths = [part.delay + part.days - 1 for m in deciding for part in m.parts if part.is_timed and part.days != "all"]
     last_day = experiment.options["end"] + max(lengths, default=0) * DAY if "end" in experiment.options else date.max
+    stopped = experiment.options.get("stopped", date.max)
     exposures = by_unit(row for row in in_order(experiment.assignment_rows(after_end=True)) if row.day <= last_day)
     counts = Counter()
     for unit in (unit for unit in experiment.entrants if unit.status != "ineligible"):
         seen = {(row.day, variant) for row in exposures[unit.id] if (variant := experiment.variant_of(row))}
         first, *others = (variant for day, variant in seen if day == unit.entry.day)
-        later = [] if others else [(day, variant) for day, variant in seen if day > unit.entry.day]
+        later = [] if others else [(day, variant) for day, variant in seen if unit.entry.day < day < stopped]
         moved_on = min((day for day, variant in later if variant != first), default=None)
         closes_on = max(metric.closes_on(unit) for metric in deciding)
         counts.update(

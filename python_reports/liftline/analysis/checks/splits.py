@@ -1,8 +1,8 @@
 """Whether units were split between the variants as planned."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ def sample_ratio(evidence: Evidence) -> Iterator[Check]:
         test = stats.sample_ratio(half.counts, half.weights, _running_day(evidence, half))
         planned = (half.weights / half.weights.sum(axis=1, keepdims=True)).T @ half.counts.sum(axis=1)
         seen = f"The split is {_shares(evidence, half.counts.sum(axis=0))}"
-        fault = (
+        fault = _fault_of_stopped_day(evidence, half, stats.sample_ratio) or (
             f"{seen}, where {_shares(evidence, planned)} was planned{': ' + test.reason if test.reason else ''}. "
             "Units are being lost or misassigned, so the variants are not comparable. Find the fault in the "
             "assignment or its logging, or correct the weights under `variants`."
@@ -50,7 +50,7 @@ def sample_ratio_over_time(evidence: Evidence) -> Iterator[Check]:
         if test.p_value is None:
             continue
         worst = test.worst_row or 0
-        fault = (
+        fault = _fault_of_stopped_day(evidence, half, stats.sample_ratio_over_time) or (
             f"The split changed during the test: on {wording.day(half.days[worst])} it was "
             f"{_shares(evidence, half.counts[worst])}. Pooling such days mixes the effect with the calendar. "
             "If the change was planned, declare it under `ramps`; if it is understood, `accept` this check, "
@@ -88,6 +88,26 @@ def sample_ratio_by_segment(evidence: Evidence) -> Iterator[Check]:
         )
 
 
+def _fault_of_stopped_day(evidence: Evidence, half: _Half, split_test: Callable[..., SplitTest]) -> str | None:
+    """What to say if only the units that entered on the `stopped` day are missplit, as after a roll-out at noon."""
+    stopped = half.days[-1]
+    if stopped != evidence.experiment.stopped or len(half.days) < 2:
+        return None
+    that_day = stats.sample_ratio(half.counts[-1:], half.weights[-1:], None)
+    earlier_days = split_test(half.counts[:-1], half.weights[:-1], None)
+    if not _is_suspect(that_day) or earlier_days.failed:
+        return None
+    return (
+        f"The units that entered on {wording.day(stopped)}, the `stopped` day, were not split as planned: "
+        f"{_shares(evidence, half.counts[-1])}. If a roll-out began during that day, change the experiment's line to "
+        f"the day before, `stopped: {stopped - timedelta(1)}`, and build again."
+    )
+
+
+def _is_suspect(test: SplitTest) -> bool:
+    return test.failed or (test.fixed_p_value is not None and test.fixed_p_value < FIXED_LEVEL)
+
+
 def _halves(evidence: Evidence) -> Iterator[_Half]:
     experiment, targeting = evidence.experiment, evidence.experiment.targeting
     for is_selected in (True, False) if targeting else (True,):
@@ -120,7 +140,7 @@ def _running_day(evidence: Evidence, half: _Half) -> int | None:
 
 
 def _check(evidence: Evidence, name: str, about: str | None, test: SplitTest, healthy: str, fault: str) -> Check:
-    is_suspect = test.fixed_p_value is not None and test.fixed_p_value < FIXED_LEVEL
+    is_suspect = _is_suspect(test)
     not_yet = " This could still be chance, in a test that is read every day."
     return Check(
         subject=evidence.experiment.name,
