@@ -61,11 +61,16 @@
 {% endmacro %}
 
 
-{# What each fact's declaration says about days with no rows. `closed_days` is a JSON list. #}
-{% macro fact_calendars(inputs) %}
+{# What each fact's declaration says about days with no rows. `closed_days` is a JSON list. `rows_hash` changes with
+   any edit that can move the fact's first day, and not with its measures. #}
+{% macro fact_calendars(definitions) %}
     {% set rows = [] %}
-    {% for fact in inputs if fact.kind == 'fact' %}
-        {% do rows.append([fact.name, fact.sparse, tojson(fact.closed_days)]) %}
+    {% for fact in definitions.inputs.values() if fact.kind == 'fact' %}
+        {% set expressions = [fact.unit, fact.time, fact.where] | select | map(attribute='sql') | list %}
+        {% set rows_hash = liftline.digest([fact['from'], expressions, definitions.settings.timezone]) %}
+        {% do rows.append([fact.name, rows_hash, fact.sparse, tojson(fact.closed_days)]) %}
     {% endfor %}
-    {% do return(liftline.literal_rows({'input': 'text', 'is_sparse': 'boolean', 'closed_days': 'text'}, rows)) %}
+    {% do return(liftline.literal_rows(
+        {'input': 'text', 'rows_hash': 'text', 'is_sparse': 'boolean', 'closed_days': 'text'}, rows
+    )) %}
 {% endmacro %}

@@ -4,7 +4,7 @@
     select
         {{ liftline.cast_to(liftline.quote(input.name), 'text') }} as input,
         {{ liftline.cast_to(liftline.quote(input.hash), 'text') }} as definition,
-        part, variant_key, day, loaded_on, table_rows, kept_rows, dropped_rows, fingerprint
+        part, variant_key, day, loaded_on, table_rows, kept_rows, dropped_rows, fingerprint, counted_rows
     from (
         {{ liftline.fact_fingerprints(input, bounds) if input.kind == 'fact' else liftline.unit_fingerprints(input, bounds) }}
     ) as fingerprints
@@ -14,7 +14,8 @@
 {%- endmacro %}
 
 
-{# A fact has one part for its rows and one for each measure, so that a new metric disturbs no other. #}
+{# A fact has one part for its rows and one for each measure, so that a new metric disturbs no other.
+   `kept_rows` are the whole fact's, and `counted_rows` are those of them that give the part a value. #}
 {% macro fact_fingerprints(fact, bounds) %}
     {%- set columns = liftline.fact_columns(fact) -%}
     {%- set parts = [['', 0]] -%}
@@ -33,7 +34,8 @@
         case when parts.part_number = 0 then table_rows else 0 end as table_rows,
         kept_rows,
         {{ liftline.pick('parts.part_number', 'dropped_#', numbers) }} as dropped_rows,
-        {{ liftline.pick('parts.part_number', 'fingerprint_#', numbers) }} as fingerprint
+        {{ liftline.pick('parts.part_number', 'fingerprint_#', numbers) }} as fingerprint,
+        {{ liftline.pick('parts.part_number', 'counted_#', numbers) }} as counted_rows
     from (
         select
             day,
@@ -41,9 +43,11 @@
             count(*) as table_rows,
             count(row_hash) as kept_rows,
             count(case when is_wanted and row_hash is null then 1 end) as dropped_0,
+            count(row_hash) as counted_0,
             {%- for measure in fact.measures.values() %}
             {%- set is_given = 'is_given_' ~ loop.index %}
             {{ 'count(case when ' ~ is_given ~ ' and ' ~ measure.column ~ ' is null then row_hash end)' if is_given in columns else 0 }} as dropped_{{ loop.index }},
+            count(case when {{ measure.column }} is not null then row_hash end) as counted_{{ loop.index }},
             {{ liftline.sum_hashes('case when row_hash is not null and ' ~ measure.column ~ ' is not null then '
                 ~ (liftline.row_hash(['row_hash', measure.column]) if measure.value else 'row_hash') ~ ' end') }} as fingerprint_{{ loop.index }},
             {%- endfor %}
@@ -67,7 +71,8 @@
         count(*) as table_rows,
         count({{ is_kept }}) as kept_rows,
         count(case when is_wanted then 1 end) - count({{ is_kept }}) as dropped_rows,
-        {{ liftline.sum_hashes('row_hash') }} as fingerprint
+        {{ liftline.sum_hashes('row_hash') }} as fingerprint,
+        count({{ is_kept }}) as counted_rows
     from ({{ liftline.hashed_rows(input, liftline.unit_columns(input, details), details | list, bounds) }}) as hashed_rows
     group by experiment_key, variant_key, day, loaded_on
 {%- endmacro %}

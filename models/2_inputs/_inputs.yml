@@ -25,8 +25,8 @@ models:
 
   - name: int_liftline__first_days
     description: >
-      A record of the first day on which each fact has had rows, which outlasts their expiry. One row per fact, and
-      another whenever a build finds an earlier day.
+      A record of the first day on which each fact has had rows, which outlasts their expiry. One row per fact and
+      definition of its rows, and another whenever a build finds an earlier day.
 
   - name: int_liftline__fact_days
     description: >

@@ -41,7 +41,7 @@ volumes as (
 ),
 
 -- A load ends where only stray rows follow, as from devices with fast clocks: one row where twenty were due, or
--- under 1% of those due and no busy day. A trickle on more than fourteen days is the table's new volume.
+-- under 5% of those due and no busy day. A trickle on more than fourteen days is the table's new volume.
 table_ends as (
     select
         input,
@@ -54,7 +54,7 @@ table_ends as (
             and later_days_with_rows <= 14
             and (
                 (later_rows = 1 and usual_rows * later_days > 20)
-                or (usual_rows * later_days > 100 * later_rows and usual_rows > 5 * most_later_rows)
+                or (usual_rows * later_days > 20 * later_rows and usual_rows > 5 * most_later_rows)
             )
         )
     group by input

@@ -5,6 +5,7 @@
 {{ liftline.literal_rows({
     'input': 'text', 'definition': 'text', 'part': 'text', 'variant_key': 'text', 'day': 'date', 'loaded_on': 'date',
     'table_rows': 'integer', 'kept_rows': 'integer', 'dropped_rows': 'integer', 'fingerprint': 'integer',
+    'counted_rows': 'integer',
 }, []) }}
 
 {% for input in inputs %}

@@ -45,7 +45,9 @@ models:
       how its ids compare with the units'. One row per experiment and fact.
 
   - name: int_liftline__fact_volumes
-    description: A fact's rows in and around an experiment's windows. One row per experiment, fact and day with rows.
+    description: >
+      A fact's rows in and around an experiment's windows. One row per experiment, fact, part (all its rows, or a
+      measure of a primary or a guardrail) and day with rows.
 
   - name: int_liftline__returns
     description: >

@@ -6,7 +6,7 @@ with fact_reads as (
 ),
 
 calendars as (
-    {{ liftline.fact_calendars(definitions.inputs.values()) }}
+    {{ liftline.fact_calendars(definitions) }}
 ),
 
 first_rows as (
@@ -23,6 +23,7 @@ first_seen as (
         input,
         min(first_day) as first_seen_day
     from {{ ref('int_liftline__first_days') }}
+    inner join calendars using (input, rows_hash)
     group by input
 ),
 

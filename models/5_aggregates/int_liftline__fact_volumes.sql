@@ -1,6 +1,10 @@
-{% do liftline.refresh({'subject': 'experiment', 'archives': true}) %}
+{% set definitions = liftline.refresh({'subject': 'experiment', 'archives': true}) %}
 
-with first_entries as (
+with parts as (
+    {{ liftline.watched_parts(definitions) }}
+),
+
+first_entries as (
     select
         experiment,
         min(entry_day) as first_entry_day
@@ -29,12 +33,12 @@ spans as (
 select
     spans.experiment,
     spans.input,
+    parts.part,
     fingerprints.day,
-    cast(sum(fingerprints.kept_rows) as bigint) as row_count
+    cast(sum(fingerprints.counted_rows) as bigint) as row_count
 from spans
-inner join {{ ref('int_liftline__fingerprints') }} as fingerprints on spans.input = fingerprints.input
-where
-    fingerprints.part = ''
-    and fingerprints.kept_rows > 0
-    and fingerprints.day between spans.first_day and spans.last_day
-group by spans.experiment, spans.input, fingerprints.day
+inner join parts on spans.experiment = parts.experiment and spans.input = parts.input
+inner join {{ ref('int_liftline__fingerprints') }} as fingerprints
+    on parts.input = fingerprints.input and parts.part = fingerprints.part
+where fingerprints.counted_rows > 0 and fingerprints.day between spans.first_day and spans.last_day
+group by spans.experiment, spans.input, parts.part, fingerprints.day

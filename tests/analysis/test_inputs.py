@@ -28,6 +28,8 @@ RAW = """
     create table raw.stalled as select * from raw.whole where day < '2026-03-12';
     insert into raw.stalled values (999999, '2026-03-21', 1);
     create table raw.trickle as select * from raw.whole where day < '2026-03-12' or user_id < 6;
+    create table raw.three_percent as select * from raw.whole where day < '2026-03-12' or user_id < 60;
+    create table raw.events as select *, 'buy' as kind from raw.gap union all select *, 'view' from raw.whole;
     create table raw.fast_clock as select * from raw.whole;
     insert into raw.fast_clock values (999999, '2026-06-01', 1);
 
@@ -39,6 +41,7 @@ RAW = """
     create table raw.half_percent as
     select * from raw.others union all select user_id, day, 1 from raw.visits where user_id < 10;
     create table raw.rare as select * from raw.others where user_id < 100030;
+    create table raw.with_tester as select * from raw.visits union all select 5000, 'b', date '2026-02-20';
 
     -- Forty units enter on each of ten days from 5 March, and come back every third day. All get “b” from 13 March.
     create table raw.exposures as
@@ -52,22 +55,31 @@ RAW = """
 """
 TABLES = [
     *["whole", "gap", "one_day", "weekdays", "late_start", "expiring", "stalled", "trickle", "fast_clock"],
-    *["others", "seen_before", "half_percent", "rare"],
+    *["others", "seen_before", "half_percent", "rare", "three_percent", "events"],
 ]
 ROLLED_OUT = "case when day >= date '2026-03-13' then 'b' else variant end"
 RAMPED = "case when entry_day >= date '2026-03-13' then 'b' else variant end"
 
 
-def declarations():
+def declarations(edited_where="amount > 0"):
     facts = {name: {"from": f"source:raw.{name}", "unit": "user_id", "time": "day"} for name in TABLES}
     facts |= {
         "closed": facts["gap"] | {"closed_days": [f"2026-03-{day}" for day in range(12, 17)]},
         "sparse_gap": facts["gap"] | {"sparse": True},
         "sparse_stalled": facts["stalled"] | {"sparse": True},
         "rare_text_ids": facts["rare"] | {"unit": "'u' || user_id"},
+        "edited": facts["whole"] | {"where": edited_where},
     }
     metrics = {name: {"type": "sum", "fact": name, "value": "amount"} for name in facts}
-    experiments = {name: {"primary": [name], "end": "2026-03-10"} for name in facts}
+    metrics |= {
+        "purchases": metrics["events"] | {"where": "kind = 'buy'"},
+        "views": metrics["events"] | {"where": "kind = 'view'"},
+        "blank_amounts": metrics["events"] | {"value": "case when kind = 'buy' then amount end"},
+        "delayed": metrics["others"] | {"delay_days": 14},
+        "delayed_text_ids": metrics["rare_text_ids"] | {"delay_days": 14},
+    }
+    experiments = {name: {"primary": [name], "end": "2026-03-10"} for name in metrics}
+    with_tester = {"from": "source:raw.with_tester", "unit": "user_id", "variant": "variant", "time": "day"}
 
     def returning(variant, **options):
         assignments = {"from": "source:raw.exposures", "unit": "user_id", "variant": variant, "time": "day"}
@@ -80,6 +92,13 @@ def declarations():
         "long_window": {"primary": ["one_day"], "window_days": 12},
         "stopped_before": {"primary": ["gap"], "stopped": "2026-03-11"},
         "seen_before_running": {"primary": ["seen_before"], "window_days": 28},
+        "secondary_purchases": {"primary": ["views"], "secondary": ["purchases"]},
+        "guarded_purchases": {"primary": ["views"], "guardrails": ["purchases"]},
+        "others_running": {"primary": ["others"], "window_days": 28},
+        "others_cut_short": {"primary": ["others"], "window_days": 28, "stopped": "2026-03-19"},
+        "text_ids_running": {"primary": ["rare_text_ids"], "window_days": 28},
+        "tester": {"assignments": with_tester, "primary": ["others"], "window_days": 14},
+        "tester_and_gap": {"assignments": with_tester, "primary": ["gap"]},
         "steady": returning("variant"),
         "rolled_out": returning(ROLLED_OUT),
         "after_end": returning(ROLLED_OUT, end="2026-03-12"),
@@ -108,6 +127,9 @@ def declarations():
     }
 
 
+LATER = declarations(edited_where="day >= date '2026-03-14'") | {"as_of": "2026-03-22"}
+
+
 class Build:
     def __init__(self, consumer, *flags, **settings):
         consumer.declare(**declarations() | settings)
@@ -131,7 +153,7 @@ class Build:
 def consumer(request, new_consumer):
     consumer = new_consumer(request.param)
     consumer.warehouse.execute(RAW)
-    tables = [{"name": name} for name in ["visits", "exposures", *TABLES]]
+    tables = [{"name": name} for name in ["visits", "exposures", "with_tester", *TABLES]]
     consumer.write("models/sources.yml", {"version": 2, "sources": [{"name": "raw", "tables": tables}]})
     return consumer
 
@@ -148,12 +170,12 @@ def first(consumer):
 
 @pytest.fixture(scope="module")
 def second(consumer, first):
-    """The late exposures have come, a fact's early days have expired, and `as_of` is stated."""
+    """The late exposures have come, a fact's early days have expired, another's are left out, and `as_of` is set."""
     consumer.warehouse.execute("""
         insert into raw.exposures select * from raw.late;
         delete from raw.expiring where day < '2026-03-14'
     """)
-    return Build(consumer, as_of="2026-03-22")
+    return Build(consumer, **LATER)
 
 
 @pytest.mark.parametrize(
@@ -172,7 +194,19 @@ def second(consumer, first):
         ("stopped_before", "missing_days", "pass", False),
         ("late_start", "missing_days", "warn", False),
         ("sparse_stalled", "missing_days", "warn", False),
+        ("purchases", "missing_days", "fail", True),
+        ("guarded_purchases", "missing_days", "fail", True),
+        ("blank_amounts", "missing_days", "fail", True),
+        ("views", "missing_days", "pass", False),
+        ("secondary_purchases", "missing_days", "pass", False),
+        ("tester_and_gap", "missing_days", "fail", True),
         ("others", "unit_match", "fail", True),
+        ("others_running", "unit_match", "warn", False),
+        ("others_cut_short", "unit_match", "warn", False),
+        ("text_ids_running", "unit_match", "fail", True),
+        ("tester", "unit_match", "warn", False),
+        ("delayed", "unit_match", "warn", False),
+        ("delayed_text_ids", "unit_match", "warn", False),
         ("rare_text_ids", "unit_match", "fail", True),
         ("rare", "unit_match", "warn", False),
         ("seen_before", "unit_match", "warn", False),
@@ -203,11 +237,23 @@ def test_a_gap_is_named_with_its_dates_and_what_to_do(first):
     assert "`closed_days`" in explanation
 
 
+def test_a_gap_in_one_kind_of_event_names_its_metric(first):
+    message = first.check("guarded_purchases", "missing_days").message
+    assert "rows that count towards purchases from 12 March 2026 to 16 March 2026" in message
+    assert "71.4% of the unit-days in the windows of purchases" in message
+
+
+def test_rows_that_an_edit_leaves_out_are_not_taken_for_deleted(first, second):
+    assert first.check("edited", "missing_days").status == "pass"
+    assert second.check("edited", "missing_days").status == "warn"
+    assert "deleted" not in second.check("edited", "missing_days").message
+
+
 def test_a_plan_is_told_of_missing_days(first):
     assert [check.status for check in first.plans[0].checks if check.check == "missing_days"] == ["fail"]
 
 
-@pytest.mark.parametrize("experiment", ["stalled", "trickle"])
+@pytest.mark.parametrize("experiment", ["stalled", "trickle", "three_percent"])
 def test_stray_rows_do_not_complete_a_stalled_load(first, experiment):
     assert first.verdict(experiment) == "keep_running"
     assert f"only stray rows of {experiment} after 11 March 2026" in first.check(experiment, "freshness").message
@@ -217,7 +263,7 @@ def test_a_stray_row_does_not_move_as_of(first):
     assert first.aggregates.as_of == date(2026, 3, 22)
 
 
-@pytest.mark.parametrize("experiment", ["stalled", "trickle"])
+@pytest.mark.parametrize("experiment", ["stalled", "trickle", "three_percent"])
 def test_a_stalled_load_under_a_stated_as_of_is_invalid(second, experiment):
     assert second.verdict(experiment) == "invalid"
     assert "stalled" in second.check(experiment, "missing_days").message
@@ -237,7 +283,7 @@ def test_a_rollout_counts_each_moved_unit_once(consumer, second):
 
 
 def test_expired_days_fail_and_a_full_refresh_changes_nothing(consumer, first, second):
-    refreshed = Build(consumer, "--full-refresh", as_of="2026-03-22")
+    refreshed = Build(consumer, "--full-refresh", **LATER)
     assert first.verdict("expiring") == "do_not_ship"
     assert second.verdict("expiring") == refreshed.verdict("expiring") == "invalid"
     assert "An earlier build saw rows" in refreshed.check("expiring", "missing_days").message

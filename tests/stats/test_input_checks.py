@@ -42,7 +42,16 @@ FIVE = range(30, 35)
         ),
         pytest.param(counts(changes={range(5): 0}), [("start", [*range(5)])], id="start"),
         pytest.param(counts(changes={range(50, 56): 0, (55,): 1}), [("end", [*range(50, 56)])], id="end"),
-        pytest.param(counts(changes={range(40, 56): 30}), [], id="lasting_fall"),
+        pytest.param(counts(changes={range(44, 56): 20}), [("end", [*range(44, 56)])], id="trickle_at_end"),
+        pytest.param(
+            counts(changes={range(36, 56): 35, (40, 47, 55): 70}), [("end", [*range(36, 56)])], id="uneven_trickle"
+        ),
+        pytest.param(
+            counts(changes={range(44, 56): 30, (43,): 200}), [("end", [*range(44, 56)])], id="stall_within_a_day"
+        ),
+        pytest.param(counts(changes={range(40, 56): 80}), [], id="lasting_fall"),
+        pytest.param(counts(weekdays=(1, 1, 1, 1, 1, 0.03, 0.03)), [], id="quiet_weekend_at_end"),
+        pytest.param(np.r_[counts(30), 1000 * 0.5 ** np.arange(9)].round(), [], id="halving"),
         pytest.param(np.r_[counts(30), 1000 * 0.7 ** np.arange(26)].round(), [], id="dwindling"),
         pytest.param(counts(changes={range(3, 56): 0}), [], id="one_burst"),
         pytest.param(np.zeros(30), [], id="no_rows"),

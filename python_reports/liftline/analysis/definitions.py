@@ -16,6 +16,7 @@ class Slot:
 
     number: int
     input: str
+    measure: str
     type: str
     is_timed: bool
     first_day_number: int

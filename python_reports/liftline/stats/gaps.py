@@ -21,8 +21,9 @@ MOST_MISSING = 0.1  # of the unit-days in a primary's or a guardrail's windows
 LEVEL = 1e-5  # for one run; a test has many, and is read every day
 DOUBTFUL_LEVEL = 1e-3
 NEXT_TO_NONE = 0.05  # of the usual rows
-# With no later day to show that the volume came back, a smaller fall may be a lasting change.
-NEXT_TO_NONE_AT_END = 0.01
+MOST_IN_TRICKLE = 0.2  # of the usual rows, on any one day of a run at the end
+DRIED_UP = 0.01  # of the usual rows
+STILL_BUSY = 1 / 3  # of the usual rows, just before an abrupt fall
 FEWEST_ROWS_DUE = 10  # with fewer, no run can reach LEVEL
 REFERENCE_DAYS = 28  # on each side
 FEWEST_BUSY_DAYS = 7  # fewer may be a burst, as of errors in an incident
@@ -70,19 +71,28 @@ def _is_low(rows: Floats, usual: Floats | float, share: float = NEXT_TO_NONE) ->
 
 def _low_runs(rows: Floats, days: Days) -> Iterator[Days]:
     """Runs of days far below the last fourteen that were not, and the days before the first row."""
-    usual: list[float] = []
+    recent: list[float] = []
     run: list[int] = []
-    limit = 0.0
-    for day, count in zip(days.tolist(), rows[days].tolist(), strict=True):
+    usual, limit = 0.0, 0.0
+    for position, (day, count) in enumerate(zip(days.tolist(), rows[days].tolist(), strict=True)):
         if count <= limit:
             run.append(day)
             continue
+        if run and _is_trickle(rows[days[position - len(run) :]], usual):
+            run += days[position:].tolist()
+            break
         if run:
             yield np.array(run)
-        run, usual = [], [*usual[-13:], count]
-        limit = NEXT_TO_NONE * statistics.median_low(usual) + 0.5
+        run, recent = [], [*recent[-13:], count]
+        usual = statistics.median_low(recent)
+        limit = NEXT_TO_NONE * usual + 0.5
     if run:
         yield np.array(run)
+
+
+def _is_trickle(rows: Floats, usual: float) -> bool:
+    """Next to no rows in all. One day that is a little above the rest does not show that the load is back."""
+    return bool(rows.max() < MOST_IN_TRICKLE * usual and rows.mean() < NEXT_TO_NONE * usual)
 
 
 class _History:
@@ -106,15 +116,17 @@ class _History:
         rows = self._without_spikes(reference)
         weekday_totals = np.bincount(reference % 7, rows[reference], 7)
         usual = weekday_totals / np.maximum(np.bincount(reference % 7, minlength=7), 1)
-        due = usual[run % 7] * min(1, self._level(before[::-1], usual), self._level(after, usual))
+        level = min(1, self._level(before[::-1], usual), self._level(after, usual))
+        due = level * usual[run % 7]
 
-        # A weekday that is always quiet is not missing, even within a gap.
-        is_missing = _is_low(rows[run], due) & (usual[run % 7] > NEXT_TO_NONE * usual.mean())
+        is_missing = _is_low(rows[run], due)
         if place == "end":
-            is_missing &= _is_low(rows[run], due, NEXT_TO_NONE_AT_END)
-            # A load stops within a day. Rows that dwindle for longer are the fact's own doing.
-            if not _is_low(rows[run[1:4]].sum(), due[1:4].sum(), NEXT_TO_NONE_AT_END):
+            if not self._has_stalled(run, before, level * usual):
                 return None
+            if _is_low(rows[run].sum(), due.sum()):
+                is_missing = _is_low(rows[run], due, MOST_IN_TRICKLE)
+        # A weekday that is always quiet is not missing, even within a gap.
+        is_missing &= usual[run % 7] > NEXT_TO_NONE * usual.mean()
         days, found, rows_due = run[is_missing], rows[run[is_missing]].sum(), due[is_missing].sum()
         if rows_due < FEWEST_ROWS_DUE:
             return None
@@ -126,6 +138,14 @@ class _History:
         busy_days = int(np.count_nonzero(~_is_low(rows[reference], due.max())))
         may_be_usual = p_value >= LEVEL or busy_days < FEWEST_BUSY_DAYS or self._is_often_empty(run, days.size, usual)
         return Gap(days.tolist(), place, may_be_usual)
+
+    def _has_stalled(self, run: Days, before: Days, usual: Floats) -> bool:
+        """A load stops within a day. Rows that dwindle for longer are the fact's own doing."""
+        if _is_low(self.rows[run[1:4]].sum(), usual[run[1:4] % 7].sum(), DRIED_UP):
+            return True
+        last_days = before[usual[before % 7] > usual.mean() / 2][-2:]
+        was_busy = (self.rows[last_days] > STILL_BUSY * usual[last_days % 7]).any()
+        return bool(was_busy and _is_low(self.rows[run[1:]].sum(), usual[run[1:] % 7].sum()))
 
     def _p_value(self, deviance: float, rows: Floats, reference: Days) -> float:
         if self.has_history:

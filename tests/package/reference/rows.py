@@ -82,6 +82,6 @@ def last_loaded_day(rows, before):
         later = [counts[each] for each in days[position + 1 :]]
         usual = min(counts[day], sum(counts[each] for each in earlier) / (day - earlier[0]).days)
         due = usual * (days[-1] - day).days
-        if (later == [1] and due > 20) or (sum(later) < due / 100 and max(later) < usual / 5):
+        if (later == [1] and due > 20) or (sum(later) < due / 20 and max(later) < usual / 5):
             return day
     return max(days, default=NO_DAY)

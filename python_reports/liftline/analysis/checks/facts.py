@@ -20,9 +20,10 @@ def coverage_of(evidence: Evidence, read: Any) -> Any:
     return next((row for row in evidence.rows("fact_coverage") if row.input == read.input), None)
 
 
-def daily_rows(evidence: Evidence, read: Any) -> dict[date, int]:
-    """The fact's rows on each day that has any, in and around the experiment's windows."""
-    return {row.day: int(row.row_count) for row in evidence.rows("fact_volumes") if row.input == read.input}
+def daily_rows(evidence: Evidence, read: Any, measure: str = "") -> dict[date, int]:
+    """The rows of the fact, or of one of its measures, on each day that has any, in and around the windows."""
+    volumes = evidence.rows("fact_volumes")
+    return {row.day: int(row.row_count) for row in volumes if row.input == read.input and row.part == measure}
 
 
 def matched_rows(evidence: Evidence) -> dict[str, int]:

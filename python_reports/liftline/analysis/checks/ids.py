@@ -1,10 +1,12 @@
 """Whether the assignments and the facts hold the same kind of id."""
 
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import Any
 
 from liftline import wording
 from liftline.analysis.checks.facts import coverage_of, daily_rows, fact_reads, input_name, matched_rows
+from liftline.analysis.definitions import Metric
 from liftline.analysis.evidence import Evidence
 from liftline.analysis.results import Check, Status
 from liftline.stats.matches import is_no_match_surprising
@@ -59,28 +61,36 @@ def _has_rows_outside_windows(evidence: Evidence, read: Any) -> bool:
 
 def _should_have_matched(evidence: Evidence, read: Any) -> bool:
     """Only a primary's fact can fail."""
-    metrics, first_day = evidence.experiment.metrics, evidence.cohorts[0].entry_day
-    primaries = [m for m in metrics if m.role == "primary" and read.input in {slot.input for slot in m.slots}]
-    has_had_time = (
-        read.last_loaded_day is not None and (read.last_loaded_day - first_day).days >= DAYS_TO_MATCH
-    ) or any(evidence.window(metric).mature_through for metric in primaries)
-    units, rows = sum(evidence.units.values()), _rows_since_entry(evidence, read)
-    if not primaries or not has_had_time or min(units, read.kept_rows) < ENOUGH_TO_MATCH:
+    if min(sum(evidence.units.values()), read.kept_rows) < ENOUGH_TO_MATCH:
         return False
+    return any(
+        _is_overdue(evidence, read, metric, evidence.launch_day + timedelta(slot.first_day_number))
+        for metric in evidence.experiment.metrics
+        for slot in metric.slots
+        if metric.role == "primary" and slot.input == read.input
+    )
 
+
+def _is_overdue(evidence: Evidence, read: Any, metric: Metric, opens_on: date) -> bool:
+    """Whether a row should have matched by now. `opens_on` is the first day of the launch day's windows."""
+    has_closed = (evidence.window(metric).mature_through or date.min) >= evidence.launch_day
     coverage = coverage_of(evidence, read)
     if coverage and coverage.has_unlike_ids:
-        return True
+        return has_closed or ((read.last_loaded_day or date.min) - opens_on).days >= DAYS_TO_MATCH
+
+    # The event may come only late in a window, as a payment does after a trial.
+    if not has_closed or evidence.is_all_cut(metric):
+        return False
     shares = [
-        matched / max(matched, _rows_since_entry(evidence, other))
+        matched / max(matched, _rows_since(evidence, other, evidence.launch_day))
         for other in fact_reads(evidence)
         if (matched := matched_rows(evidence).get(other.input))
     ]
+    units, rows = sum(evidence.units.values()), _rows_since(evidence, read, opens_on)
     return is_no_match_surprising(units, rows, max(shares, default=None))
 
 
-def _rows_since_entry(evidence: Evidence, read: Any) -> int:
+def _rows_since(evidence: Evidence, read: Any, first_day: date) -> int:
     if not read.is_timed or not coverage_of(evidence, read):
         return int(read.kept_rows)
-    first_day = evidence.cohorts[0].entry_day
     return sum(rows for day, rows in daily_rows(evidence, read).items() if first_day <= day <= read.read_through)
