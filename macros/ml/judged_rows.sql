@@ -109,6 +109,21 @@
 {% endmacro %}
 
 
+{# One outcome for each measure whose label is blank on some row of its fact. Only those facts are counted. #}
+{% macro outcomes_with_blank_rows(fingerprints) %}
+    {% set outcomes, found = liftline.definitions().ml_models.values() | sum(attribute='outcomes', start=[]), {} %}
+    {% if execute and outcomes %}
+        {% set query = 'select distinct input, part from ' ~ fingerprints ~ ' where kept_rows > 0 and fingerprint <> 0' %}
+        {% for input, part in run_query(query) %}
+            {% for outcome in outcomes if part and outcome.input == input and outcome.label_measures.blank == part %}
+                {% do found.update({input ~ ':' ~ outcome.measure: outcome}) %}
+            {% endfor %}
+        {% endfor %}
+    {% endif %}
+    {% do return(found | dictsort | map('last') | list) %}
+{% endmacro %}
+
+
 {# The outcomes of a series that have a blank label on some day. Only they pay for the search. #}
 {% macro outcomes_with_blank_labels(series) %}
     {% set query %}

@@ -20,7 +20,7 @@
                 (none if is_table else ml_model.start) or liftline.first_date(), period.get('start'), period.get('end'),
                 holdout.experiment if holdout else none, reach, liftline.digest([definitions.inputs[series.input].hash, series.partner, holdout, holdout and reach]),
                 outcome.name, loop.index, none if is_table else outcome.input, outcome.measure,
-                outcome.label_measures.blank, outcome.label_measures.no,
+                outcome.label_measures.blank,
                 definitions.inputs[outcome.input].key is not none, outcome.is_timed and not is_table,
                 outcome.first_day_number, outcome.last_day_number, ml_model.label_lag_days, ml_model.judged_share,
             ]) %}
@@ -31,7 +31,7 @@
         'start_day': 'date', 'reference_from': 'date', 'reference_through': 'date',
         'experiment': 'text', 'reach': 'integer', 'definition_hash': 'text',
         'outcome': 'text', 'ordinal': 'integer', 'fact': 'text', 'measure': 'text',
-        'blank_measure': 'text', 'no_measure': 'text',
+        'blank_measure': 'text',
         'has_key': 'boolean', 'is_timed': 'boolean',
         'first_day_number': 'integer', 'last_day_number': 'integer', 'label_lag_days': 'integer', 'judged_share': 'number',
     }, rows)) %}

@@ -52,6 +52,14 @@ models:
       - name: mean_score
         description: The mean score in the top share.
 
+  - name: int_liftline__label_counts
+    description: Counts of yes, no and blank labels, if any is blank. One row per fact, measure and day.
+
+  - name: int_liftline__label_readings
+    description: >
+      Whether a blank label is unknown or a no, and what the labels are like on the days with no more than the overall
+      share of blanks. One row per fact and measure.
+
   - name: int_liftline__scored_days
     description: >
       Each day's outcome window, whether it counts yet, and hashes of what its figures depend on. One row per series,
@@ -74,8 +82,8 @@ models:
 
   - name: int_liftline__blank_labels
     description: >
-      The scores that are left out because their unit's label is blank. One row per series, outcome, day, score and
-      weight.
+      The scores that are left out because their unit's label is blank, or their day has too few labels to be judged.
+      One row per series, outcome, day, score and weight.
 
   - name: int_liftline__latest_thresholds
     description: The score at which each top share begins on the latest day. One row per model and top share.

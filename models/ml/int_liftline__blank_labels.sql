@@ -3,6 +3,7 @@
 {% do liftline.depends_on_judged_rows() %}
 
 -- The scores whose unit has rows in the window, all with a blank label. They are neither positive nor negative.
+-- Nor is any score of an unlabelled day, which may lie between the days of a period.
 with counted_days as ( -- noqa: ST03
     select * from {{ ref('int_liftline__scored_days') }}
     where is_counted and has_blank_labels and {{ liftline.is_pending('series', 'day') }}
@@ -30,7 +31,7 @@ with counted_days as ( -- noqa: ST03
                 scores.weight
             from ({{ liftline.judged_rows(series, liftline.repeated_days(series)) }}) as scores
             inner join counted_days on scores.day = counted_days.day
-            inner join ({{ liftline.outcome_rows(outcome, series) }}) as events
+            left join ({{ liftline.outcome_rows(outcome, series) }}) as events
                 on
                     scores.unit_id = events.unit_id
                     and events.day between counted_days.window_first_day and counted_days.window_last_day
@@ -40,8 +41,8 @@ with counted_days as ( -- noqa: ST03
                 and counted_days.outcome = {{ liftline.quote(outcome.name) }}
                 and scores.score is not null
                 and scores.weight > 0
-            group by scores.unit_id, scores.day, scores.score, scores.weight
-            having count(events.{{ blank }}) = count(*)
+            group by scores.unit_id, scores.day, scores.score, scores.weight, counted_days.is_unlabelled
+            having counted_days.is_unlabelled or count(events.{{ blank }}) = count(*)
         ) as unlabelled
         group by unlabelled.day, unlabelled.score, unlabelled.weight
     {% endfor %}

@@ -6,7 +6,7 @@
 
 with counted_days as ( -- noqa: ST03
     select * from {{ ref('int_liftline__scored_days') }}
-    where is_counted and {{ liftline.is_pending('series', 'day') }}
+    where is_counted and not is_unlabelled and {{ liftline.is_pending('series', 'day') }}
 )
 
 {{ liftline.literal_rows({

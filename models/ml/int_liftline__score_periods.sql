@@ -10,7 +10,7 @@ with days as (
         count(*) over (partition by series, outcome) as counted_days,
         max(day) over (partition by series, outcome) as last_counted_day
     from {{ ref('int_liftline__scored_days') }}
-    where is_counted
+    where is_counted and not is_unlabelled
 ),
 
 grains as (

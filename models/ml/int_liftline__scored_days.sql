@@ -72,18 +72,52 @@ fact_stamps as (
     group by days.series, days.outcome, days.day
 ),
 
--- Many tables leave a column blank to mean no. A blank is a missing label only if the fact says no in another way:
--- its yes-or-no column has a no, or it has a day of 100 rows or more with no blank.
-outcomes_that_say_no as (
-    select distinct
-        outcomes.series,
-        outcomes.outcome
-    from outcomes
-    inner join prints on outcomes.fact = prints.input
-    inner join clock on prints.input = clock.input and prints.day < clock.as_of
+readings as (
+    select * from {{ ref('int_liftline__label_readings') }}
+),
+
+window_labels as (
+    select
+        days.series,
+        days.outcome,
+        days.day,
+        readings.usual_known_share,
+        readings.usual_yes_share,
+        sum(counts.blank_rows) as blank_rows,
+        sum(counts.all_rows - counts.blank_rows) as known_rows,
+        sum(counts.yes_rows) as yes_rows,
+        sum(counts.all_rows - counts.blank_rows - counts.yes_rows) as no_rows
+    from days
+    inner join readings on days.fact = readings.fact and days.measure = readings.measure
+    inner join {{ ref('int_liftline__label_counts') }} as counts
+        on
+            days.fact = counts.fact
+            and days.measure = counts.measure
+            and counts.day between days.window_first_day and days.window_last_day
+    where days.is_timed and readings.are_blanks_unknown
+    group by days.series, days.outcome, days.day, readings.usual_known_share, readings.usual_yes_share
+),
+
+-- Far fewer labels than usual, and not a fair sample of them, as when the positives arrive first. The odds of a yes
+-- must differ 1.5-fold from the usual, and beyond noise: 10.83 is chi-squared at p = 0.001.
+unlabelled_days as (
+    select
+        series,
+        outcome,
+        day
+    from window_labels
     where
-        (prints.part = outcomes.no_measure and prints.fingerprint <> 0)
-        or (prints.part = outcomes.blank_measure and prints.fingerprint = 0 and prints.kept_rows >= 100)
+        blank_rows >= 10
+        and known_rows <= 0.75 * usual_known_share * (known_rows + blank_rows)
+        and (
+            no_rows = 0
+            or (
+                power(yes_rows - known_rows * usual_yes_share, 2)
+                > 10.83 * known_rows * usual_yes_share * (1 - usual_yes_share)
+                and yes_rows * (1 - usual_yes_share)
+                not between no_rows * usual_yes_share / 1.5 and no_rows * usual_yes_share * 1.5
+            )
+        )
 ),
 
 blank_stamps as (
@@ -93,9 +127,9 @@ blank_stamps as (
         days.day,
         {{ liftline.sum_hashes(liftline.row_hash(['prints.part', 'prints.day', 'prints.fingerprint'])) }} as stamp
     from days
-    inner join outcomes_that_say_no as saying_no on days.series = saying_no.series and days.outcome = saying_no.outcome
+    inner join readings on days.fact = readings.fact and days.measure = readings.measure
     inner join prints on days.fact = prints.input and prints.day between days.window_first_day and days.window_last_day
-    where prints.part in ('', days.blank_measure)
+    where readings.are_blanks_unknown and prints.part in ('', days.blank_measure)
     group by days.series, days.outcome, days.day
     having count(case when prints.part = days.blank_measure and prints.fingerprint <> 0 then 1 end) > 0
 )
@@ -118,10 +152,15 @@ select
         {{ liftline.days_between('days.first_scored_day', 'days.day') }} < 7
     ) as is_reference,
     blank_stamps.stamp is not null as has_blank_labels,
+    unlabelled_days.day is not null as is_unlabelled,
+    readings.are_blanks_unknown,
+    readings.yes_rows as fact_yes_rows,
+    readings.no_rows as fact_no_rows,
+    readings.blank_rows as fact_blank_rows,
     {{ liftline.ml_stamp(['days.scores_hash', 'arm_stamps.stamp']) }} as scores_stamp,
     {{ liftline.ml_stamp([
         'days.scores_hash', 'arm_stamps.stamp', 'days.outcome', 'fact_stamps.stamp', 'blank_stamps.stamp',
-        'days.window_first_day', 'case when days.is_timed then days.window_last_day end',
+        'days.window_first_day', 'case when days.is_timed then days.window_last_day end', 'unlabelled_days.day',
     ]) }} as labels_stamp
 from days
 left join clock on days.fact = clock.input
@@ -130,3 +169,9 @@ left join fact_stamps
     on days.series = fact_stamps.series and days.outcome = fact_stamps.outcome and days.day = fact_stamps.day
 left join blank_stamps
     on days.series = blank_stamps.series and days.outcome = blank_stamps.outcome and days.day = blank_stamps.day
+left join readings on days.fact = readings.fact and days.measure = readings.measure
+left join unlabelled_days
+    on
+        days.series = unlabelled_days.series
+        and days.outcome = unlabelled_days.outcome
+        and days.day = unlabelled_days.day

@@ -45,6 +45,16 @@ def draw_rows():
     rows["ticked"] = rows["complete"].astype("Int64").mask(~is_positive)
     rows["reason"] = pd.Series(np.where(is_positive, 1, 2), dtype="Int64").mask(~is_positive & (rows["id"] % 9 > 0))
     rows["rare"] = (is_positive & (random.random(size) < 0.005)).astype(int)
+
+    labels = rows["complete"].astype("Int64")
+    rows["one_no"] = labels.mask(~is_positive & (rows["id"] != np.flatnonzero(~is_positive)[5]))
+    rows["few_noes"] = labels.mask(~is_positive & (rows["id"] % 300 > 0))
+    rows["yes_first"] = labels.mask(~is_positive & (number >= 14))
+    rows["gap"] = labels.mask(~is_positive & np.isin(number, [8, 16]) & (rows["id"] % 10 > 0))
+    rows["dipped"] = np.where((number >= 10) & (number < 14), random.normal(size=size), risk)
+    rows["relapsed"] = np.where(number == 20, random.normal(size=size), rows["dipped"])
+    rows["weekly"] = np.where(random.random(size) < np.where(number % 7 >= 5, 0.37, 0.1), np.nan, income)
+    rows["one_weekend"] = np.where(random.random(size) < np.where(np.isin(number, [5, 6]), 0.37, 0.1), np.nan, income)
     return rows
 
 
@@ -52,8 +62,10 @@ ROWS = draw_rows()
 OUTCOMES = {
     "complete": "complete = 1", "label": "label = 1", "kind": "kind = 'fraud'", "flag": "flag",
     "answer": "answer = 'Yes'", "pending": "pending = 1", "ticked": "ticked = 1", "reason": "reason = 1",
-    "rare": "rare = 1", "blank_is_no": "coalesce(label, 0) = 1",
+    "rare": "rare = 1", "blank_is_no": "coalesce(label, 0) = 1", "one_no": "one_no = 1", "few_noes": "few_noes = 1",
+    "yes_first": "yes_first = 1", "gap": "gap = 1",
 }  # fmt: skip
+ODD_LABELS = ["yes_first", "gap", "one_no", "few_noes"]
 
 
 def model(score="score", outcome="complete", where="true", **options):
@@ -74,7 +86,12 @@ def results(new_consumer):
         ml_models={
             "odd_day": model("inflated", features=["nulled", "halved", "zeroed", "patchy", "moved"]),
             "late_feature": model("unscored", features=["late"]),
-            "blanks": model(outcome="label", channels=[name for name in OUTCOMES if name != "label"]),
+            "blanks": model(
+                outcome="label", channels=[name for name in OUTCOMES if name not in ("label", *ODD_LABELS)]
+            ),
+            "dipped": model("dipped", features=["weekly", "one_weekend"]),
+            "relapsed": model("relapsed"),
+            "late_labels": model(outcome=ODD_LABELS[0], channels=ODD_LABELS[1:]),
             "top_heavy": model("top_heavy", top_share=0.04),
             "top_heavy_and_sampled": model("top_heavy", top_share=0.04, reference=training),
             "broken": model("broken"),
@@ -131,9 +148,45 @@ def test_where_a_blank_means_no_it_is_a_negative(results):
 
 def test_a_week_with_no_labels_has_no_figures(results):
     result = results["blanks"]
-    assert result.periods_of("week", "pending")[-1].reason == "Every label is blank."
-    assert result.present("pending").roc_auc == auc_of(ROWS[ROWS["number"].between(11, 13)])
+    assert result.periods_of("week", "pending")[-1].reason == "Too many of its labels are blank."
+    assert result.present("pending").roc_auc == auc_of(ROWS[ROWS["number"].between(7, 13)])
+    assert result.present("pending").last_day == date(2026, 3, 15)
     assert check_of(result, "model_quality", "pending").status == "pass"
+
+
+@pytest.mark.parametrize("outcome", ["one_no", "few_noes"])
+def test_stray_noes_do_not_make_blanks_unknown(results, outcome):
+    overall = results["late_labels"].periods_of("all", outcome)[0]
+    assert (overall.units, overall.roc_auc) == (len(ROWS), auc_of(ROWS))
+    check = check_of(results["late_labels"], "blank_labels", outcome)
+    assert check.status == "pass" and "read as no" in check.message
+
+
+@pytest.mark.parametrize(("outcome", "left_out"), [("yes_first", range(14, 21)), ("gap", [8, 16])])
+def test_days_whose_negatives_are_still_blank_are_not_judged(results, outcome, left_out):
+    result, about = results["late_labels"], None if outcome == "yes_first" else outcome
+    judged, overall = ROWS[~ROWS["number"].isin(left_out)], result.periods_of("all", outcome)[0]
+    assert (overall.units, overall.roc_auc) == (len(judged), auc_of(judged))
+    assert overall.last_day == judged["day"].max().date()
+    assert check_of(result, "model_quality", about).status == "pass"
+    check = check_of(result, "blank_labels", about)
+    assert check.status == "warn" and f"Not judged: {len(left_out)} days" in check.message
+
+
+def test_a_model_that_dipped_and_is_sound_again_has_recovered(results):
+    result = results["dipped"]
+    assert check_of(result, "model_quality").status == "warn"
+    assert "dipped and has recovered" in result.headline and "weakened" not in result.headline
+    assert "retrain" not in result.next_step + check_of(result, "model_quality").message
+    for name in ("relapsed", "broken"):
+        assert check_of(results[name], "model_quality").status == "fail"
+        assert "recovered" not in results[name].headline
+
+
+def test_nulls_that_come_every_weekend_stay_in_the_reference(results):
+    weekly, once = (check_of(results["dipped"], "feature_drift", name) for name in ("weekly", "one_weekend"))
+    assert weekly.status == "pass" and "leaves out" not in weekly.message
+    assert once.status == "pass" and "leaves out 7 March 2026 and 8 March 2026" in once.message
 
 
 @pytest.mark.parametrize("name", ["top_heavy", "top_heavy_and_sampled"])

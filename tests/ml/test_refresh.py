@@ -27,11 +27,15 @@ def lists(consumer):
     return rows.sort_values(["day", "model", "rank"]).reset_index(drop=True)
 
 
+def with_blank_days(events, first, last):
+    return events.assign(confirmed=events["confirmed"].mask(events["at"].between(first, last)))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("engine", ENGINES)
 def test_new_days_and_late_rows_equal_a_full_refresh(new_consumer, engine):
     consumer, raw = new_consumer(engine), bank.tables()
-    consumer.load(**raw)
+    consumer.load(**raw | {"events": with_blank_days(raw["events"], "2026-03-05", "2026-03-09")})
     consumer.declare(**bank.declarations(MODELS, bank.AS_OF - timedelta(2)))
     consumer.dbt("run")
     first_lists = lists(consumer)
@@ -45,6 +49,7 @@ def test_new_days_and_late_rows_equal_a_full_refresh(new_consumer, engine):
     events.loc[(events["at"] > "2026-03-11") & events["confirmed"].isna(), "confirmed"] = 0
     arms.loc[arms["unit"] % 30 == 0, "variant"] = "held"
     edited = MODELS | {"tied": MODELS["tied"] | {"channels": ["never"], "top_share": 0.2, "window_days": 3}}
+    events = with_blank_days(events, "2026-03-08", "2026-03-12")
     for changes, models in [
         ({"events": events.iloc[5:], "messages": messages.iloc[50:-50]}, MODELS),
         ({"scores": scores[scores["number"] != 4], "arms": arms, "training": raw["training"].iloc[9:]}, edited),
@@ -53,6 +58,7 @@ def test_new_days_and_late_rows_equal_a_full_refresh(new_consumer, engine):
         consumer.declare(**bank.declarations(models))
         consumer.dbt("run")
         refreshed = figures(consumer)
+        assert (refreshed["reason"] == "Too many of its labels are blank.").any()
         consumer.dbt("run", "--full-refresh")
         pd.testing.assert_frame_equal(refreshed, figures(consumer), rtol=1e-9, atol=1e-12)
 

@@ -55,12 +55,14 @@ def drift_checks(evidence: Evidence, history: History, points: list[DriftPoint],
 
 def _drift_check(evidence: Evidence, history: History, points: list[DriftPoint], tail: Tail | None) -> Check:
     latest, last_day = points[-1], max(history.days)
-    by_psi = [_psi_status(point) for point in points]
+    by_psi = [_psi_status(history, point) for point in points]
     by_tail: list[Status] = [tail.status(day) if tail else "pass" for day in history.days]
     statuses = [max(pair, key=_SEVERITY.index) for pair in zip(by_psi, by_tail, strict=True)]
     share = tail.words(last_day) if tail else None
     when = span(latest.date, latest.date)
-    if statuses[-1] == "pass" and latest.psi >= WARN_PSI:
+    if statuses[-1] == "pass" and latest.psi >= WARN_PSI and latest.p_value < ALPHA:
+        sentences = [f"PSI is {latest.psi:.2f} {when}, but the reference is like that on the same day of the week."]
+    elif statuses[-1] == "pass" and latest.psi >= WARN_PSI:
         sentences = [
             f"PSI is {latest.psi:.2f} {when}, but with {wording.counted(latest.units, 'unit')} that may be noise."
         ]
@@ -92,8 +94,8 @@ def _drift_check(evidence: Evidence, history: History, points: list[DriftPoint],
     )
 
 
-def _psi_status(point: DriftPoint) -> Status:
-    if point.psi < WARN_PSI or point.p_value >= ALPHA:
+def _psi_status(history: History, point: DriftPoint) -> Status:
+    if point.psi < WARN_PSI or point.p_value >= ALPHA or (point.date and history.is_usual_for_weekday(point.date)):
         return "pass"
     return "fail" if point.psi >= FAIL_PSI else "warn"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from liftline.stats.ml.ranking import Ranking, UnitSums
@@ -43,6 +43,7 @@ class Evidence:
         self.top_share: float = definition["judged_share"]
         self.outcomes: dict[str, str] = {outcome["name"]: outcome["label"] for outcome in definition["outcomes"]}
         self.outcome = next(iter(self.outcomes))
+        self._blank_labels = cache(self._count_blank_labels)
 
     def rows(self, table: str) -> list[Any]:
         return self.aggregates.records_of(table, self.name, "model")
@@ -66,10 +67,15 @@ class Evidence:
         ]
         return found[-1] if found else None
 
-    def blank_labels(self, outcome: str, role: str = "production") -> dict[date, int]:
+    def _count_blank_labels(self, outcome: str, role: str) -> dict[date, int]:
         """How many of each day's scores are left out because their label is blank."""
         rows = self.aggregates.records_of("blank_labels", f"{role}:{self.name}", "series")
-        return {row.day: int(row.row_count) for row in rows if row.outcome == outcome}
+        unlabelled = self.unlabelled_days(outcome)
+        return {row.day: int(row.row_count) for row in rows if row.outcome == outcome and row.day not in unlabelled}
+
+    def unlabelled_days(self, outcome: str) -> set[date]:
+        """The days that would count, but whose few known labels are no fair sample."""
+        return {row.day for row in self.days(outcome) if row.is_counted and row.is_unlabelled}
 
     def is_confounded(self, last_day: date | None) -> bool:
         """Whether an action was taken on the scores with no one held out from it."""
@@ -79,7 +85,7 @@ class Evidence:
 
     def _period(self, row: Any) -> Period:
         units, positives = int(row.total_rows or 0), int(row.positives or 0)
-        blanks = self.blank_labels(row.outcome, row.role)
+        blanks = self._blank_labels(row.outcome, row.role)
         return Period(
             role=row.role,
             outcome=row.outcome,

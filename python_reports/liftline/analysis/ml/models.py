@@ -42,8 +42,8 @@ def analyse_model(aggregates: Aggregates, definition: dict[str, Any]) -> ModelRe
     verdict, if_sound = challenge.challenge_verdict(challenges) if challenges else (None, "Keep using it.")
     figures, thresholds = periods.model_periods(evidence), cut_off.thresholds(evidence)
     main, *channels = (summary.summarise(evidence, figures, outcome, own) for outcome, own in quality.items())
-    headline, next_step = summary.headline_and_next_step(evidence, main, checks, if_sound)
-    decline = quality[evidence.outcome].decline
+    decline, has_recovered = quality[evidence.outcome].decline, quality[evidence.outcome].has_recovered
+    headline, next_step = summary.headline_and_next_step(evidence, main, checks, if_sound, has_recovered)
     return ModelResult(
         name=evidence.name,
         label=definition["label"] or evidence.name,

@@ -11,6 +11,7 @@ from liftline.stats.ml import ranking as stats
 
 GRAINS: tuple[Grain, ...] = get_args(Grain)
 TO_COME = "Its labels are still to come."
+UNLABELLED = "Too many of its labels are blank."
 
 
 def model_periods(evidence: Evidence) -> list[ModelPeriod]:
@@ -73,7 +74,11 @@ def _waiting(evidence: Evidence) -> Iterator[ModelPeriod]:
                 units["day", day] += rows
                 units["week", day - timedelta(day.weekday())] += rows
     for outcome in evidence.outcomes:
+        days = evidence.unlabelled_days(outcome)
+        unlabelled = {("day", day) for day in days} | {("week", day - timedelta(day.weekday())) for day in days}
         for (grain, period), count in units.items():
+            is_unlabelled = (grain, period) in unlabelled or (grain == "all" and days)
+            reason = UNLABELLED if is_unlabelled else TO_COME
             yield ModelPeriod(
                 model=evidence.name,
                 outcome=outcome,
@@ -82,7 +87,7 @@ def _waiting(evidence: Evidence) -> Iterator[ModelPeriod]:
                 units=count,
                 top_share=evidence.top_share,
                 confounded=evidence.is_confounded(period),
-                reason=TO_COME if count or period else "There are no scores yet.",
+                reason=reason if count or period else "There are no scores yet.",
             )
 
 

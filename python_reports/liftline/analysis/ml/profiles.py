@@ -16,6 +16,7 @@ SCORE, BARS, TAIL = 0, -1, -2  # the profiles that are not features
 NULL_CELL = 0
 CELLS = 26  # the last is cell -1: outside the reference
 WARN_PSI, FAIL_PSI = 0.1, 0.25
+GROSS_PSI = 1  # of the share of nulls alone
 ALPHA = 0.001  # of a day's change being noise
 LOST_SHARE = 0.9  # of the values that the reference had
 
@@ -59,6 +60,11 @@ class History:
         days = self.days.values()
         return all(day.is_constant for day in days) and len({day.counts[1:].argmax() for day in days}) > 1
 
+    def is_usual_for_weekday(self, day: date) -> bool:
+        """Whether a day is just like the reference's earlier days on the same day of the week."""
+        alike = [self.days[each] for each in self.reference_days if each < day and each.weekday() == day.weekday()]
+        return bool(alike) and drift(_total(alike).counts, self.days[day].counts).psi < WARN_PSI / 2
+
 
 def histories(evidence: Evidence) -> dict[int, History]:
     profiles: dict[tuple[str, int], dict[date, Profile]] = {}
@@ -74,7 +80,7 @@ def histories(evidence: Evidence) -> dict[int, History]:
     reference_days = {row.day for row in evidence.days(evidence.outcome) if row.is_reference}
     rate = _production_rate(evidence, profiles.get(("reference", SCORE), {}), profiles.get(("production", SCORE), {}))
     faulty_by_number = {
-        number: _faulty_days({day: profile for day, profile in days.items() if day in reference_days})
+        number: _faulty_days(days, reference_days)
         for (role, number), days in profiles.items()
         if role == "production" and number not in (BARS, TAIL)
     }
@@ -119,10 +125,11 @@ def _at_rate(rate: float | None, training: Profile) -> Profile:
     return Profile(shares * effective_size, training.labelled, training.varies)
 
 
-def _faulty_days(days: dict[date, Profile]) -> list[date]:
-    """The days of a reference period on which the values were lost, or far more were null than on its usual day.
-    Kept in the reference, they would make every sound day look like drift.
+def _faulty_days(history: dict[date, Profile], reference_days: set[date]) -> list[date]:
+    """The days of a reference period on which the values were lost, or far more were null than on its usual day and
+    on the same day of later weeks. Kept in the reference, they would make every sound day look like drift.
     """
+    days = {day: profile for day, profile in history.items() if day in reference_days}
     if len(days) < 2 or all(profile.is_constant for profile in days.values()):
         return []
     lost = [
@@ -130,16 +137,23 @@ def _faulty_days(days: dict[date, Profile]) -> list[date]:
         for day, profile in days.items()
         if loss(_total([other for other in days.values() if other is not profile]), profile)
     ]
-    rest = sorted((profile for day, profile in days.items() if day not in lost), key=lambda each: each.null_share)
+    rest = [profile for day, profile in days.items() if day not in lost]
     if not rest:
         return []
-    usual = rest[(len(rest) - 1) // 2]
 
-    def has_more_nulls(profile: Profile) -> bool:
-        found = drift(*(np.array([each.counts[NULL_CELL], each.counts[1:].sum()]) for each in (usual, profile)))
-        return profile.null_share > usual.null_share and found.psi >= WARN_PSI and found.p_value < ALPHA
+    def is_odd(day: date) -> bool:
+        later = [profile for other, profile in history.items() if other > day and other.weekday() == day.weekday()]
+        if not later:
+            return _has_more_nulls(days[day], rest, GROSS_PSI)
+        return _has_more_nulls(days[day], rest, WARN_PSI) and _has_more_nulls(days[day], later, WARN_PSI)
 
-    return [day for day, profile in days.items() if day in lost or has_more_nulls(profile)]
+    return [day for day in days if day in lost or is_odd(day)]
+
+
+def _has_more_nulls(profile: Profile, others: list[Profile], least_psi: float) -> bool:
+    usual = sorted(others, key=lambda each: each.null_share)[(len(others) - 1) // 2]
+    found = drift(*(np.array([each.counts[NULL_CELL], each.counts[1:].sum()]) for each in (usual, profile)))
+    return profile.null_share > usual.null_share and found.psi >= least_psi and found.p_value < ALPHA
 
 
 def _total(parts: list[Profile]) -> Profile:

@@ -8,7 +8,7 @@ from liftline import wording
 from liftline.analysis.ml.decline import Decline, decline
 from liftline.analysis.ml.evidence import Evidence, Period
 from liftline.analysis.ml.phrases import CONFOUNDED, span, times
-from liftline.analysis.ml.present import present
+from liftline.analysis.ml.present import STEADY_POSITIVES, present
 from liftline.analysis.results import Check, Status
 from liftline.stats.ml.ranking import auc_fall, lift, recall_fall, roc_auc
 
@@ -19,6 +19,9 @@ AUC_FALL, LIFT_FALL = 0.02, 0.2
 AUC_BREAK, LIFT_BREAK = 0.1, 0.5
 WEAKER_BY = 0.05
 ENOUGH_POSITIVES = 30
+STILL_LOW_ALPHA = 0.05
+# The last week is half of the last fortnight, which makes a test of the two cautious: this is about 0.015 in truth.
+RISE_ALPHA = 0.1
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,14 @@ class _Fall:
     p_value: float
     is_large: bool
     words: str
+    period: Period
 
 
 @dataclass(frozen=True)
 class Quality:
     check: Check
     decline: Decline | None
+    has_recovered: bool
 
 
 def model_quality(evidence: Evidence, scores_moved_on: date | None) -> dict[str, Quality]:
@@ -46,7 +51,11 @@ def model_quality(evidence: Evidence, scores_moved_on: date | None) -> dict[str,
         p_value = min(1.0, worst.p_value * tests) if worst else None
         findings = list(_weaknesses(evidence, overall))
         onset = None
-        if worst and worst.is_large and worst.p_value * tests < ALPHA:
+        failing = [fall for fall in own if fall.is_large and fall.p_value * tests < ALPHA]
+        recovery = _recovery(evidence, outcome, failing)
+        if worst and recovery:
+            findings.append(("warn", f"The ranking dipped and has recovered. {worst.words} {recovery}"))
+        elif worst and failing:
             # An action that begins on some day looks just like a decline.
             if overall and not overall.confounded:
                 onset = decline(evidence, outcome, worst.measure, scores_moved_on)
@@ -64,20 +73,46 @@ def model_quality(evidence: Evidence, scores_moved_on: date | None) -> dict[str,
         check = Check(
             subject=evidence.name, check="model_quality", about=about, status=status, p_value=p_value, message=message
         )
-        found[outcome] = Quality(check, onset)
+        found[outcome] = Quality(check, onset, has_recovered=recovery is not None)
     return found
 
 
 def _falls(evidence: Evidence, outcome: str) -> Iterator[_Fall]:
     """The last fortnight shows a slow decay, and the last week and day a sudden break."""
-    baselines = [evidence.latest(grain, outcome) for grain in ("reference", "early")]
     grains = ("day", "week", "recent") if evidence.definition["is_timed"] else ("all",)
     latest = {(each.first_day, each.last_day): each for grain in grains if (each := evidence.latest(grain, outcome))}
     longest = max((each.days for each in latest.values()), default=0)
-    for before in filter(None, baselines):
-        for after in latest.values():
-            if not (before.last_day and after.first_day and after.first_day <= before.last_day):
-                yield from _compare(before, after, evidence.top_share, is_part_week=after.days < min(longest, 5))
+    for after in latest.values():
+        yield from _against_baselines(evidence, after, is_part_week=after.days < min(longest, 5))
+
+
+def _against_baselines(evidence: Evidence, after: Period, is_part_week: bool) -> Iterator[_Fall]:
+    for grain in ("reference", "early"):
+        before = evidence.latest(grain, after.outcome)
+        if before and not (before.last_day and after.first_day and after.first_day <= before.last_day):
+            yield from _compare(before, after, evidence.top_share, is_part_week)
+
+
+def _recovery(evidence: Evidence, outcome: str, failing: list[_Fall]) -> str | None:
+    """Words for the last seven days, if every fall began before them, and they are both better than the days that
+    fell and back at the baseline.
+    """
+    now = evidence.latest("latest", outcome)
+    if not failing or not now or not now.first_day or not now.ranking or now.ranking.positive_units < STEADY_POSITIVES:
+        return None
+    for fall in failing:
+        test, dip = auc_fall if fall.measure == "roc_auc" else recall_fall, fall.period
+        if not (dip.first_day and dip.first_day < now.first_day and dip.ranking):
+            return None
+        if test(now.ranking, dip.ranking) >= RISE_ALPHA:
+            return None
+    if any(fall.is_large and fall.p_value < STILL_LOW_ALPHA for fall in _against_baselines(evidence, now, False)):
+        return None
+    return (
+        f"The ROC AUC is back at {roc_auc(now.ranking).value:.3f} {span(now.first_day, now.last_day)}, and the lift at "
+        f"{times(lift(now.ranking, evidence.top_share).value)} the average rate. Find the cause, so that it does not "
+        "happen again."
+    )
 
 
 def _compare(before: Period, after: Period, share: float, is_part_week: bool) -> Iterator[_Fall]:
@@ -90,13 +125,13 @@ def _compare(before: Period, after: Period, share: float, is_part_week: bool) ->
 
     first, second = (roc_auc(each).value for each in pair)
     words = f"The ROC AUC was {first:.3f} {then}, and {second:.3f} {now}."
-    yield _Fall("roc_auc", auc_fall(*pair), first - second >= least_auc, words)
+    yield _Fall("roc_auc", auc_fall(*pair), first - second >= least_auc, words, after)
 
     # Lift depends on the rate of positives, which a training set rarely keeps.
     if before.role == "production":
         first, second = (lift(each, share).value for each in pair)
         words = f"The top {wording.level(share)} had {times(first)} the average rate {then}, and {times(second)} {now}."
-        yield _Fall("lift_at_top", recall_fall(*pair), second <= first * (1 - least_lift), words)
+        yield _Fall("lift_at_top", recall_fall(*pair), second <= first * (1 - least_lift), words, after)
 
 
 def _weaknesses(evidence: Evidence, period: Period | None) -> Iterator[tuple[Status, str]]:

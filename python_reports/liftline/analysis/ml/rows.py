@@ -6,19 +6,18 @@ from itertools import pairwise
 from typing import Any
 
 from liftline import wording
+from liftline.analysis.ml.blank_labels import blank_label_checks
 from liftline.analysis.ml.evidence import Evidence, dated
-from liftline.analysis.ml.phrases import span
 from liftline.analysis.ml.profiles import NULL_CELL, SCORE
 from liftline.analysis.results import Check, Status
 
 ENOUGH_TO_MATCH = 10
 MOST_DAYS_NAMED = 14
-WARN_BLANK_SHARE = 0.05
 
 
 def row_checks(evidence: Evidence) -> Iterator[Check]:
     yield _dropped_rows(evidence)
-    yield from _blank_labels(evidence)
+    yield from blank_label_checks(evidence)
     yield from _unit_match(evidence)
     if evidence.definition["is_timed"]:
         yield _freshness(evidence)
@@ -37,29 +36,6 @@ def _dropped_rows(evidence: Evidence) -> Check:
     parts = [f"{wording.counted(count, 'row')} {cause}" for count, cause in causes if count]
     message = f"Left out: {wording.listed(parts)}. Mend the scoring job." if parts else "No score had to be left out."
     return _check(evidence, "dropped_rows", "warn" if parts else "pass", message, unplaced + unscored)
-
-
-def _blank_labels(evidence: Evidence) -> Iterator[Check]:
-    for outcome in evidence.outcomes:
-        overall = evidence.latest("all", outcome)
-        if not overall or not overall.blank_labels:
-            continue
-        latest = evidence.latest("latest", outcome) or overall
-        share = latest.blank_labels / max(1, latest.blank_labels + latest.units)
-        message = (
-            f"Left out: {wording.counted(overall.blank_labels, 'score')} whose label is blank, among them "
-            f"{wording.share(share)} of those {span(latest.first_day, latest.last_day)}. The figures hold if labels "
-            "are missing at random. If they come late, raise `label_lag_days`. If a blank means no, say so in the "
-            "metric's `where`, with `coalesce`."
-        )
-        yield Check(
-            subject=evidence.name,
-            check="blank_labels",
-            about=None if outcome == evidence.outcome else outcome,
-            status="warn" if share >= WARN_BLANK_SHARE else "pass",
-            count=overall.blank_labels,
-            message=message,
-        )
 
 
 def _unit_match(evidence: Evidence) -> Iterator[Check]:

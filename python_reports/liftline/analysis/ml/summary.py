@@ -57,9 +57,9 @@ def summarise(evidence: Evidence, periods: list[ModelPeriod], outcome: str, qual
 
 
 def headline_and_next_step(
-    evidence: Evidence, now: ModelSummary, checks: list[Check], if_sound: str
+    evidence: Evidence, now: ModelSummary, checks: list[Check], if_sound: str, has_recovered: bool
 ) -> tuple[str, str]:
-    opening = _opening(evidence, now)
+    opening = _opening(evidence, now) + (" Its ranking dipped and has recovered." if has_recovered else "")
     failed = {name: [check for check in checks if (check.check, check.status) == (name, "fail")] for name in _TROUBLES}
     if failed["feature_lost"]:
         failed["feature_drift"] = failed["score_drift"] = []
