@@ -83,7 +83,7 @@ def daily() -> None:
             rates = error_rates.daily_reading(population, share, 1000, planted=True)
             yield *label, *(min(rates[f"{name} difference"], rates[f"{name} lift"]) for name in DESIGNS)
 
-    header = ("Data", "Split", "Fixed test, read daily", *DESIGNS, "Guardrail watch")
+    header = ("Data", "Split", "Fixed test, read daily", *DESIGNS, "Daily watch")
     table("False positives, 2,000 runs (the watch: 500)", header, false_positives())
     table("Coverage where the test stops, 1,000 runs", ("Data", "Split", *DESIGNS), coverage())
 
@@ -102,14 +102,6 @@ def verdicts() -> None:
     table("Halved revenue paused, 1,000 runs", [f"By day {day}" for day in days], [paused])
     for design in whole_verdicts.DESIGNS:
         table(f"A harmless variant, {design}: 1,000 runs, and 400 with 10 guardrails", header, rows(design))
-
-
-def invalid() -> None:
-    rows = (
-        (f"{units:,}", *(error_rates.ever_invalid(units, share, 2000) for share in SPLITS.values()))
-        for units in (20, 10_000)
-    )
-    table("Healthy experiments ever invalid, 2,000 runs", ("Units a day", *SPLITS), rows)
 
 
 def units() -> None:
@@ -149,7 +141,7 @@ def asos() -> None:
 
 
 if __name__ == "__main__":
-    sections = {run.__name__: run for run in (fixed, requested, daily, verdicts, invalid, units, covariates, asos)}
+    sections = {run.__name__: run for run in (fixed, requested, daily, verdicts, units, covariates, asos)}
     if set(sys.argv[1:]) - set(sections):
         sys.exit(f"The sections are: {', '.join(sections)}")
     for section in sys.argv[1:] or sections:

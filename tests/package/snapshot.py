@@ -17,7 +17,11 @@ def snapshot(consumer):
     aggregates = consumer.aggregates()
     tables = {name: consumer.table(f"liftline__{name}") for name in PUBLIC}
     tables |= {name: aggregates.table(name) for name in ["quantiles", "overlaps", "reads", "metrics", "matched_rows"]}
-    tables |= {name: aggregates.table(name) for name in ["returns", "fact_volumes"]}
+    tables["returns"] = aggregates.table("returns")
+    # A measure's id is a hash of its SQL, which differs between engines.
+    volumes = aggregates.table("fact_volumes").assign(is_measure=lambda rows: rows["part"] != "")
+    keys = ["experiment", "input", "is_measure", "day"]
+    tables["fact_volumes"] = volumes.groupby(keys, as_index=False)["row_count"].sum()
     tables["clock"] = aggregates.table("clock")[["as_of"]].drop_duplicates()
     counts = ["experiment", "kept_rows", "dropped_rows", "unknown_rows"]
     tables["assignment_rows"] = tables["reads"].query("kind == 'assignments'")[counts]
