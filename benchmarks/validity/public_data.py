@@ -39,7 +39,7 @@ def asos_stops(series: list[list[Look]]) -> dict[str, Counter[str]]:
             "sequential": stats.Sequential(),
             "group_sequential": stats.GroupSequential(looks[-1].units),
             "sprt": stats.Sprt(SPRT_MDE),
-            "guardrail watch": stats.Watch(),
+            "daily watch": stats.Watch(),
         }
         stops = {"peeking": next((day for day, reading in enumerate(daily) if reading.significant), None)}
         stops |= {name: stats.first_decision(stats.read(design, looks)) for name, design in designs.items()}
