@@ -15,8 +15,11 @@ from liftline.errors import InputError
 from liftline.warehouse.dbt import DbtError, own_dbt
 from liftline.workspace import copy_package
 from tests.environments.shop import BOTH, Results, experiment
+from tests.warehouses.results import differences
 
 FIRST_RELEASE = "1ec91d4"
+WORDING = {"headline", "explanation", "next_step", "message", "summary"}
+OBSERVED = ("control_", "variant_", "raw_", "units_", "mean_")
 
 
 def release_in(folder):
@@ -38,13 +41,30 @@ def released_report(shop, package):
     return Results(json.loads((shop.directory / "liftline-report/results.json").read_text()))
 
 
+def lasting_fields(row):
+    """A ratio of few units is now tested more cautiously, so only what was observed of it stays the same."""
+    if row.get("metric") == "basket":
+        return {key: value for key, value in row.items() if key.startswith(OBSERVED)}
+    return {key: value for key, value in row.items() if key not in WORDING}
+
+
+def assert_opens_whole(results, released, *subjects):
+    """Every figure, verdict and status that the release gave. Words may differ, and there may be more checks."""
+    assert set(subjects) <= results.experiments()
+    then, now = released.of(*subjects), results.of(*subjects)
+    old_checks = {row["check"] for row in then["checks"]}
+    now["checks"] = [row for row in now["checks"] if row["check"] in old_checks]
+    figures = {name: list(map(lasting_fields, rows)) for name, rows in then.items()}
+    assert differences({name: now[name] for name in then}, figures) == []
+
+
 @pytest.mark.parametrize("engine", BOTH)
 def test_records_of_the_first_release_outlast_an_upgrade(new_shop, engine):
-    rich = experiment(
-        start="2026-03-01", end="2026-03-08", secondary=["capped", "basket"], segments=["country"], drivers=["country"]
-    )
+    rich = experiment(start="2026-03-01", end="2026-03-08", secondary=["capped", "basket"], drivers=["country"])
     rich["targeting"] = {"selected": "user_id % 4 < 2", "score": "user_id % 10"}
-    shop = new_shop(engine, targeting=True, rich=rich, short=experiment(), later=experiment(), running=experiment())
+    # With CUPED, the release also adjusted the headline for a segment.
+    short = experiment(segments=["country"], cuped=False)
+    shop = new_shop(engine, targeting=True, rich=rich, short=short, later=experiment(), running=experiment())
     shop.declared["metrics"] |= {
         "capped": {"type": "sum", "fact": "orders", "value": "amount", "cap": 0.9, "window_days": 4},
         "basket": {"type": "ratio", "numerator": "revenue", "denominator": "bought"},
@@ -71,8 +91,8 @@ def test_records_of_the_first_release_outlast_an_upgrade(new_shop, engine):
     for flags in [[], ["--full-refresh"]]:
         shop.dbt("build", *flags)
         results = shop.results()
-        results.assert_same(released, "rich", "short", "later")
-        assert results.check("running", "plan_changed") == released.check("running", "plan_changed")
+        assert_opens_whole(results, released, "rich", "short", "later")
+        assert released.check("running", "plan_changed").items() <= results.check("running", "plan_changed").items()
         assert shop.records() == records
     assert len(shop.table("dashboard", "raw"))
     shop.assert_equals_a_rebuild()
@@ -86,7 +106,7 @@ def test_records_of_the_first_release_outlast_an_upgrade(new_shop, engine):
     with pytest.raises(DbtError, match="liftline__declarations_are_sound"):
         shop.dbt()
     assert "`orders` has no rows from as early as" in shop.problems()[0]
-    shop.results().assert_same(released, "rich")
+    assert_opens_whole(shop.results(), released, "rich")
 
 
 @pytest.mark.slow

@@ -32,7 +32,7 @@ def needs_stop_date(standing: Standing) -> bool:
 
 def how_long(standing: Standing) -> list[str]:
     experiment, until = standing.evidence.experiment, live_until(standing)
-    if until is None or experiment.archived:
+    if until is None:
         return _after_a_stop(standing)
     both = f"“{standing.variant}” and “{experiment.control}”"
     if not needs_stop_date(standing):
