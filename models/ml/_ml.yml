@@ -54,11 +54,17 @@ models:
 
   - name: int_liftline__label_counts
     description: Counts of yes, no and blank labels, if any is blank. One row per fact, measure and day.
+    columns:
+      - name: fact
+        data_tests: [not_null]
 
   - name: int_liftline__label_readings
     description: >
       Whether a blank label is unknown or a no, and what the labels are like on the days with no more than the overall
       share of blanks. One row per fact and measure.
+    columns:
+      - name: fact
+        data_tests: [not_null]
 
   - name: int_liftline__scored_days
     description: >
